@@ -1,0 +1,1 @@
+"""EyeMap: gaze overlays, measures and fused classifiers."""

@@ -1,0 +1,26 @@
+"""The `eyemap` command. Each command imports its libraries when it runs, so that the others stay quick."""
+
+import sys
+
+import typer
+
+from ..records import EyeMapError
+from .app import app
+
+cli = typer.Typer(
+    help="Gaze overlays, measures and fused classifiers for eye-tracked trail making. Research use only.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+cli.command()(app)
+
+
+def main() -> None:
+    try:
+        cli(prog_name="eyemap")
+    except EyeMapError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")

@@ -1,0 +1,1 @@
+"""Cohort folders, picture cohorts and the simulator."""

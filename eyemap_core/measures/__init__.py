@@ -1,0 +1,1 @@
+"""Quality, oculomotor, AOI and trail measures."""

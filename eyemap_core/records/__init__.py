@@ -1,0 +1,11 @@
+"""Frozen records for EyeMap's words, and its errors."""
+
+from .arrays import Bools, Floats, Ints
+from .errors import BundleError, CohortError, EyeMapError, GeometryError, ReadError, StoreError
+from .gaze import Events, Kind, Samples
+from .measured import Detector, DetectorSettings, MeasuredTrial, MeasuredVisit, Quality, Verdict
+from .progress import Progress, no_progress
+from .protocol import Box, Protocol, Stimulus, Target, stimulus_key
+from .score import VIEW_TITLES, VIEWS, Analysis, Estimate, ModelSummary, Score, StreamScore, View
+from .screen import Geometry, Screen, resolve_screen
+from .trial import Cohort, Groups, Participant, Recording, Trial, Visit

@@ -1,0 +1,73 @@
+"""Trials and visits once their events, quality and measures are known."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from .arrays import Floats
+from .gaze import Events
+from .protocol import Box, Stimulus
+from .screen import Screen
+from .trial import Trial, Visit
+
+Detector = Literal["adaptive", "ivt", "idt", "vendor"]
+
+
+@dataclass(frozen=True)
+class DetectorSettings:
+    """How samples become events. The adaptive detector takes its thresholds from the recording instead."""
+
+    detector: Detector = "adaptive"
+    velocity_deg_s: float = 20.0
+    dispersion_deg: float = 1.0
+    min_fixation_ms: float = 100.0
+
+
+class Verdict(StrEnum):
+    USABLE = "usable"
+    CAUTION = "usable with caution"
+    RECORD_AGAIN = "record again"
+
+
+@dataclass(frozen=True)
+class Quality:
+    """`reasons` are plain sentences, worst first."""
+
+    verdict: Verdict
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredTrial:
+    """`measures` has every measure by key, NaN where `unavailable` gives the reason."""
+
+    trial: Trial
+    stimulus: Stimulus
+    screen: Screen
+    events: Events
+    quality: Quality
+    measures: Mapping[str, float]
+    unavailable: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def box(self) -> Box:
+        """The part of the screen that the stimulus covers."""
+        return self.stimulus.box or Box(0, 0, *self.screen.size_px)
+
+    def normalised(self, events: Events) -> tuple[Floats, Floats]:
+        """Positions as fractions of the stimulus, from its top left; outside 0 to 1 is off it."""
+        box = self.box
+        return (events.x_px - box.left_px) / box.width_px, (events.y_px - box.top_px) / box.height_px
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredVisit:
+    """`measures` sums up the usable trials, and adds those that compare two trials."""
+
+    visit: Visit
+    trials: tuple[MeasuredTrial, ...]
+    quality: Quality
+    settings: DetectorSettings
+    measures: Mapping[str, float] = field(default_factory=dict)
+    unavailable: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,76 @@
+"""Trials, and the visits, participants and cohorts that group them."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .gaze import Events, Samples
+from .protocol import Protocol
+from .screen import Geometry
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What a file says about itself."""
+
+    name: str = ""
+    format: str = ""
+    tracker: str = ""
+    geometry: Geometry = field(default_factory=Geometry)
+    nominal_rate_hz: float | None = None
+    calibration_error_deg: float | None = None
+    date: dt.date | None = None
+    simulated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One showing of one stimulus. It has samples, the file's own events, or both, on one clock."""
+
+    participant: str
+    stimulus: str
+    samples: Samples | None = None
+    events: Events | None = None
+    recording: Recording = field(default_factory=Recording)
+
+
+@dataclass(frozen=True, eq=False)
+class Visit:
+    participant: str
+    trials: tuple[Trial, ...]
+    name: str = ""
+    date: dt.date | None = None
+    medication: str = ""
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.trials) and all(trial.recording.simulated for trial in self.trials)
+
+
+@dataclass(frozen=True, eq=False)
+class Participant:
+    """`is_case` is None without a label. `details` holds the label sheet's other columns: age, sex, site and so on."""
+
+    id: str
+    is_case: bool | None
+    visits: tuple[Visit, ...]
+    details: Mapping[str, str | float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Groups:
+    control: str = "HC"
+    case: str = "PD"
+
+    def name(self, is_case: bool) -> str:
+        return self.case if is_case else self.control
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """`left_out` gives, for each participant id or file name that could not be used, the reason."""
+
+    participants: tuple[Participant, ...]
+    protocol: Protocol = field(default_factory=Protocol)
+    groups: Groups = field(default_factory=Groups)
+    left_out: Mapping[str, str] = field(default_factory=dict)

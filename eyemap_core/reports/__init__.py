@@ -1,0 +1,1 @@
+"""Results as PDF, spreadsheets and JSON."""

@@ -1,0 +1,1 @@
+"""Bundles, streams, fusion and explanations."""

@@ -1,0 +1,109 @@
+"""protocol.toml and the pictures beside it."""
+
+import io
+import tomllib
+from dataclasses import asdict, astuple
+from pathlib import Path
+
+import tomli_w
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..records import Box, Geometry, Protocol, ReadError, Stimulus, Target, stimulus_key
+
+MAX_PICTURE_PIXELS = 40_000_000
+_PICTURE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP")
+_TARGET_RADIUS_SHARE = 0.035
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class _StimulusTable(_Table):
+    name: str = Field(min_length=1)
+    aliases: tuple[str, ...] = ()
+    image: str | None = None
+    box_px: tuple[float, float, float, float] | None = None
+    targets: tuple[Target | tuple[float, float], ...] = ()
+
+
+class _ProtocolTable(_Table):
+    name: str = ""
+    screen: Geometry = Geometry()
+    stimuli: tuple[_StimulusTable, ...] = ()
+
+
+def open_picture(content: bytes, name: str) -> Image.Image:
+    """A stimulus picture, decoded."""
+    try:
+        picture = Image.open(io.BytesIO(content), formats=_PICTURE_FORMATS)
+        if picture.width * picture.height > MAX_PICTURE_PIXELS:
+            raise Image.DecompressionBombError
+        picture.load()
+    except Image.DecompressionBombError:
+        raise ReadError(f"{name} has over {MAX_PICTURE_PIXELS:,} pixels. Save it at the screen's size.") from None
+    except (OSError, SyntaxError, ValueError):
+        raise ReadError(f"{name} is not a whole picture. Save it again as PNG or JPEG.") from None
+    return picture
+
+
+def read_protocol(path: Path) -> Protocol:
+    try:
+        table = _ProtocolTable.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ReadError(f"{path.name}, {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ReadError(f"{path.name} is not valid TOML in UTF-8: {error}.") from None
+    stimuli = tuple(_stimulus(each, table.screen, path) for each in table.stimuli)
+    keys = [key for each in stimuli for key in {stimulus_key(name) for name in (each.name, *each.aliases)}]
+    if len(set(keys)) < len(keys):
+        raise ReadError(f"{path.name}: two stimuli are called {max(keys, key=keys.count)!r}. Rename one of them.")
+    return Protocol(table.screen, stimuli, table.name)
+
+
+def _stimulus(table: _StimulusTable, screen: Geometry, path: Path) -> Stimulus:
+    if not (table.image or table.targets or table.box_px):
+        return Stimulus(table.name, table.aliases)
+    if screen.size_px is None:
+        raise ReadError(f"{path.name}: pictures and targets need width_px and height_px under [screen].")
+    box = Box(*table.box_px) if table.box_px else None
+    if box and min(box.width_px, box.height_px) < 1:
+        raise ReadError(f"{path.name}: box_px of {table.name!r} must be left, top, width and height in pixels.")
+    image = None
+    if table.image:
+        file = (path.parent / table.image.replace("\\", "/")).resolve()
+        if not (file.is_relative_to(path.parent.resolve()) and file.is_file()):
+            raise ReadError(f"{path.name} names the picture {table.image!r}, which is not in its folder or below it.")
+        image = file.read_bytes()
+        size_px = open_picture(image, table.image).size
+        box = box or Box.fitted(size_px, screen.size_px)
+    targets = tuple(
+        each if isinstance(each, Target) else Target(str(number), *each, _TARGET_RADIUS_SHARE * min(screen.size_px))
+        for number, each in enumerate(table.targets, 1)
+    )
+    return Stimulus(table.name, table.aliases, image, box, targets)
+
+
+def write_protocol(protocol: Protocol, folder: Path) -> Path:
+    """Write protocol.toml into `folder`, with the pictures under `stimuli`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tables = []
+    for number, stimulus in enumerate(protocol.stimuli, 1):
+        table = {
+            "name": stimulus.name,
+            "aliases": stimulus.aliases,
+            "box_px": stimulus.box and astuple(stimulus.box),
+            "targets": [asdict(target) for target in stimulus.targets],
+        }
+        if stimulus.image:
+            file = folder / "stimuli" / f"{number}.{open_picture(stimulus.image, stimulus.name).format}".lower()
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(stimulus.image)
+            table["image"] = file.relative_to(folder).as_posix()
+        tables.append({key: value for key, value in table.items() if value})
+    screen = {key: value for key, value in asdict(protocol.geometry).items() if value}
+    path = folder / "protocol.toml"
+    path.write_text(tomli_w.dumps({"name": protocol.name, "screen": screen, "stimuli": tables}), "utf-8")
+    return path

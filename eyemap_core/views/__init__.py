@@ -1,0 +1,1 @@
+"""Heatmap, scanpath and AOI grid as arrays."""
