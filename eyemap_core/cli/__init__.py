@@ -6,6 +6,7 @@ import typer
 
 from ..records import EyeMapError
 from .app import app
+from .simulate import simulate
 
 cli = typer.Typer(
     help="Gaze overlays, measures and fused classifiers for eye-tracked trail making. Research use only.",
@@ -15,6 +16,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command()(app)
+cli.command()(simulate)
 
 
 def main() -> None:
