@@ -1,1 +1,4 @@
-"""Bundles, streams, fusion and explanations."""
+"""Bundles, streams, fusion and explanations. Nothing here needs TensorFlow."""
+
+from .analysis import analyze
+from .fusion import fuse

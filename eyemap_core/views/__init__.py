@@ -1,1 +1,3 @@
-"""Heatmap, scanpath and AOI grid as arrays."""
+"""Each view in an image form and a vector form, so that any classifier can take it."""
+
+from .heatmaps import heatmap
