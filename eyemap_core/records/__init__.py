@@ -1,9 +1,10 @@
 """Frozen records for EyeMap's words, and its errors."""
 
 from .arrays import Bools, Floats, Ints
+from .corrections import BetterEye, Correction, Offset, Trim, correction_from
 from .errors import BundleError, CohortError, EyeMapError, GeometryError, ReadError, StoreError
 from .gaze import Events, Kind, Samples
-from .measured import Detector, DetectorSettings, MeasuredTrial, MeasuredVisit, Quality, Verdict
+from .measured import Detector, DetectorSettings, MeasuredTrial, MeasuredVisit, Quality, Trail, Verdict
 from .progress import Progress, no_progress
 from .protocol import Box, Protocol, Stimulus, Target, stimulus_key
 from .score import VIEW_TITLES, VIEWS, Analysis, Estimate, ModelSummary, Score, StreamScore, View

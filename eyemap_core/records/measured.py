@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from .arrays import Floats
+from .arrays import Floats, Ints
+from .corrections import Correction
 from .gaze import Events
 from .protocol import Box, Stimulus
 from .screen import Screen
@@ -37,6 +38,26 @@ class Quality:
     verdict: Verdict
     reasons: tuple[str, ...] = ()
 
+    @property
+    def usable(self) -> bool:
+        return self.verdict != Verdict.RECORD_AGAIN
+
+
+@dataclass(frozen=True, eq=False)
+class Trail:
+    """How gaze followed a trail.
+
+    Per target, `reached_ms` is when it was reached in order, or NaN. Per fixation, `target` is the index of the item
+    looked at, or -1, and `due` that of the target being sought, or the number of targets once the trail is done.
+    `offset_px` is how far gaze lies from the items throughout, right and down; NaN with too little to tell.
+    """
+
+    reached_ms: Floats
+    target: Ints
+    due: Ints
+    offset_px: tuple[float, float]
+    completion_ms: float
+
 
 @dataclass(frozen=True, eq=False)
 class MeasuredTrial:
@@ -49,6 +70,8 @@ class MeasuredTrial:
     quality: Quality
     measures: Mapping[str, float]
     unavailable: Mapping[str, str] = field(default_factory=dict)
+    duration_ms: float = 0.0
+    trail: Trail | None = None
 
     @property
     def box(self) -> Box:
@@ -57,8 +80,7 @@ class MeasuredTrial:
 
     def normalised(self, events: Events) -> tuple[Floats, Floats]:
         """Positions as fractions of the stimulus, from its top left; outside 0 to 1 is off it."""
-        box = self.box
-        return (events.x_px - box.left_px) / box.width_px, (events.y_px - box.top_px) / box.height_px
+        return self.box.fractions(events.x_px, events.y_px)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,3 +93,8 @@ class MeasuredVisit:
     settings: DetectorSettings
     measures: Mapping[str, float] = field(default_factory=dict)
     unavailable: Mapping[str, str] = field(default_factory=dict)
+    corrections: tuple[Correction, ...] = ()
+
+    @property
+    def usable(self) -> tuple[MeasuredTrial, ...]:
+        return tuple(trial for trial in self.trials if trial.quality.usable)

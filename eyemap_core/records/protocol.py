@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from .arrays import Floats
 from .screen import Geometry
 
 _PICTURE_SUFFIX = re.compile(r"\.(png|jpe?g|bmp|gif|tiff?|webp)$")
@@ -32,6 +33,10 @@ class Box:
         scale = min(screen_px[0] / size_px[0], screen_px[1] / size_px[1])
         width, height = size_px[0] * scale, size_px[1] * scale
         return cls((screen_px[0] - width) / 2, (screen_px[1] - height) / 2, width, height)
+
+    def fractions(self, x_px: Floats, y_px: Floats) -> tuple[Floats, Floats]:
+        """Positions as fractions of the box, from its top left."""
+        return (x_px - self.left_px) / self.width_px, (y_px - self.top_px) / self.height_px
 
 
 @dataclass(frozen=True)
