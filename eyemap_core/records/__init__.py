@@ -10,3 +10,4 @@ from .protocol import Box, Protocol, Stimulus, Target, stimulus_key
 from .score import VIEW_TITLES, VIEWS, Analysis, Estimate, ModelSummary, Score, StreamScore, View
 from .screen import Geometry, Screen, resolve_screen
 from .trial import Cohort, Groups, Participant, Recording, Trial, Visit
+from .user import User
