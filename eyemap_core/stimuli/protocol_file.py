@@ -1,18 +1,15 @@
 """protocol.toml and the pictures beside it."""
 
-import io
 import tomllib
 from dataclasses import asdict, astuple
 from pathlib import Path
 
 import tomli_w
-from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..records import Box, Geometry, Protocol, ReadError, Stimulus, Target, stimulus_key
+from .picture import open_picture
 
-MAX_PICTURE_PIXELS = 40_000_000
-_PICTURE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP")
 _TARGET_RADIUS_SHARE = 0.035
 
 
@@ -32,20 +29,6 @@ class _ProtocolTable(_Table):
     name: str = ""
     screen: Geometry = Geometry()
     stimuli: tuple[_StimulusTable, ...] = ()
-
-
-def open_picture(content: bytes, name: str) -> Image.Image:
-    """A stimulus picture, decoded."""
-    try:
-        picture = Image.open(io.BytesIO(content), formats=_PICTURE_FORMATS)
-        if picture.width * picture.height > MAX_PICTURE_PIXELS:
-            raise Image.DecompressionBombError
-        picture.load()
-    except Image.DecompressionBombError:
-        raise ReadError(f"{name} has over {MAX_PICTURE_PIXELS:,} pixels. Save it at the screen's size.") from None
-    except (OSError, SyntaxError, ValueError):
-        raise ReadError(f"{name} is not a whole picture. Save it again as PNG or JPEG.") from None
-    return picture
 
 
 def read_protocol(path: Path) -> Protocol:

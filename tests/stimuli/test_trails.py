@@ -5,7 +5,7 @@ import pytest
 
 from eyemap_core.records import Geometry, Protocol, Stimulus
 from eyemap_core.stimuli import ALTERNATING, LAYOUTS, LETTERS, NUMBERS, stimulus_for, trail_protocol, trail_stimulus
-from eyemap_core.stimuli.protocol_file import open_picture
+from eyemap_core.stimuli.picture import open_picture
 
 
 def side(a, b, c):
