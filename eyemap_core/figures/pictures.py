@@ -1,6 +1,7 @@
 """The three views as pictures, for files and the report. They need no browser."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -80,7 +81,7 @@ def _scanpath(ground: Pixels, trial: MeasuredTrial, display: Display) -> Pixels:
     line = cv2.LINE_AA if len(points) <= 4 * MOST_ARROWS else cv2.LINE_8
     cv2.polylines(pixels, [points], False, (150, 130, 110), 2 if sparse else 1, line)
     if sparse:
-        for start, end in zip(points[:-1], points[1:], strict=True):
+        for start, end in pairwise(points):
             if (length := np.hypot(*(end - start))) > height / 16:
                 along = (end - start) / length * height / 110
                 middle, aside = (start + end) / 2, along[::-1] * (0.6, -0.6)

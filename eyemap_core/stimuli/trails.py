@@ -1,12 +1,13 @@
 """The trail layouts as stimuli for a given screen, and the choice of a stimulus for a trial."""
 
 import io
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ..records import Box, Geometry, Protocol, Stimulus, Target, resolve_screen, stimulus_key
+from ..records import Box, Geometry, MeasuredVisit, Protocol, Stimulus, Target, resolve_screen, stimulus_key
 from .layouts import LAYOUTS, PAGE_PX, STANDARD
 
 _PAPER, _INK = 244, 20
@@ -61,3 +62,14 @@ def stimulus_for(name: str, protocol: Protocol, screen_px: tuple[int, int]) -> S
 def stimulus_title(name: str) -> str:
     """What to call a stimulus on a page."""
     return LAYOUTS[name].title if name in LAYOUTS else name
+
+
+def trial_titles(measured: MeasuredVisit) -> list[str]:
+    """A distinct title for each trial: a stimulus shown again is numbered."""
+    seen: Counter[str] = Counter()
+    titles = []
+    for trial in measured.trials:
+        title = stimulus_title(trial.stimulus.name) or "Recording"
+        seen[title] += 1
+        titles.append(f"{title} ({seen[title]})" if seen[title] > 1 else title)
+    return titles
