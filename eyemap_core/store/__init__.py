@@ -1,1 +1,20 @@
-"""The clinic's database, files, audit log and job queue."""
+"""The clinic's records: a database, files beside it, migrations, the model registry and the audit log."""
+
+from ..records import User
+from .clinic import Store, open_store
+from .entries import (
+    CONTROL,
+    Activation,
+    Control,
+    Inputs,
+    OpenedVisit,
+    Patient,
+    PatientDetails,
+    ProtocolVersion,
+    Report,
+    StoredModel,
+    StoredResult,
+    StoredVisit,
+    VisitDetails,
+)
+from .location import Location

@@ -1,0 +1,144 @@
+"""Filing a whole cohort as patients and visits, and making a cohort of stored patients."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..records import (
+    Cohort,
+    Geometry,
+    Groups,
+    Participant,
+    Progress,
+    StoreError,
+    User,
+    Visit,
+    no_progress,
+)
+from ..scoring import analyze
+from .database import Change, Part
+from .entries import CONTROL, Inputs, OpenedVisit, Patient, PatientDetails, ProtocolVersion, VisitDetails, folded
+from .files import digest_of
+from .packed import gaze_digests, pack
+from .patients import add_patient, group_named, patient_named, set_label
+from .protocols import Protocols, filed_protocol, protocol_used
+from .results import RESULTS, add_result
+from .schema import patients, protocols, results, visits
+from .sources import keep_originals, without_shared_names
+from .visits import Visits, add_visit, visit_with
+
+
+@dataclass(frozen=True)
+class Filed:
+    """How many patients and visits were added, and how many visits were `known` already."""
+
+    patients: int
+    visits: int
+    known: int
+    version: ProtocolVersion
+
+
+def _details(person: Participant) -> PatientDetails:
+    given = {name: value for name, value in person.details.items() if isinstance(value, str) or math.isfinite(value)}
+    age = given.pop("age") if isinstance(given.get("age"), int | float) else None
+    sex = str(given.pop("sex", ""))
+    first = min((visit.date for visit in person.visits if visit.date), default=None)
+    return PatientDetails(person.id, None if age is None else float(age), first, sex, given)
+
+
+def _digests(person: Participant, visit: Visit) -> set[str]:
+    return gaze_digests(visit.trials) or {digest_of(folded(person.id).encode() + pack(visit.trials))}
+
+
+def _patient(change: Change, person: Participant, group: str) -> Patient:
+    """The stored patient of that id, or a new one, labelled as the cohort says."""
+    details, simulated = _details(person), person.visits[0].simulated
+    patient = patient_named(change, person.id, simulated) or add_patient(change, details, simulated)
+    pairs = ((patient.group, group), (folded(patient.details.sex)[:1], folded(details.sex)[:1]))
+    if any(stored and new and stored != new for stored, new in pairs) and not any(
+        visit_with(change, _digests(person, visit)) for visit in person.visits
+    ):
+        raise StoreError(
+            f"{person.id} is already a patient with another label or sex, so this may be another person. "
+            "Nothing was filed. Correct the patient or the label sheet, or give one of them another id."
+        )
+    if group and group != patient.group:
+        set_label(change, patient, group, "Label sheet of a cohort")
+    return patient
+
+
+def _as_filed(opened: OpenedVisit) -> Visit:
+    """A cohort has no place for what the user stated about one visit, so that goes into its trials."""
+    trials = []
+    for trial in opened.visit.trials:
+        stated, own = opened.inputs.geometry, trial.recording.geometry
+        geometry = stated.filled_from(own) if stated.size_px in (None, own.size_px) or not own.size_px else stated
+        recording = replace(trial.recording, geometry=geometry, name="")
+        trials.append(replace(trial, participant=opened.patient.key, recording=recording))
+    return replace(opened.visit, participant=opened.patient.key, trials=tuple(trials))
+
+
+def _participant(opened: list[OpenedVisit]) -> Participant:
+    patient = opened[0].patient
+    known = {"age": patient.details.age_at(opened[0].visit.date), "sex": patient.details.sex or None}
+    details = {**patient.details.clinical, **{name: value for name, value in known.items() if value is not None}}
+    return Participant(patient.key, patient.group != CONTROL, tuple(map(_as_filed, opened)), details)
+
+
+class Cohorts(Part):
+    def file(
+        self,
+        user: User,
+        cohort: Cohort,
+        source: Path | None = None,
+        geometry: Geometry = Geometry(),
+        mapping: Any = None,
+        progress: Progress = no_progress,
+    ) -> Filed:
+        """All or nothing. `source` is the folder or zip that the cohort was read from, for its original files."""
+        people = [person for person in cohort.participants if person.visits]
+        if len({folded(person.id) for person in people}) < len(people) or not people:
+            raise StoreError("A cohort to file needs people with recordings, whose ids differ in more than case.")
+        inputs = Inputs(cohort.protocol, geometry, mapping)
+        protocol = protocol_used([trial for each in people for visit in each.visits for trial in visit.trials], inputs)
+        analysed = []
+        for done, person in enumerate(without_shared_names(people), 1):
+            analysed.append([analyze(visit, None, protocol=protocol, geometry=geometry) for visit in person.visits])
+            progress("Measuring", done, len(people))
+        with self._database.changing(user) as change:
+            before, version = change.count(patients), filed_protocol(change, protocol)
+            groups = {None: "", False: CONTROL, True: group_named(change, cohort.groups.case)}
+            added: dict[str, Visit] = {}
+            for done, (person, analyses) in enumerate(zip(people, analysed, strict=True), 1):
+                patient = _patient(change, person, groups[person.is_case])
+                for visit, analysis in zip(person.visits, analyses, strict=True):
+                    digests = _digests(person, visit)
+                    if (known := visit_with(change, digests)) and known.patient == patient.key:
+                        continue
+                    details = VisitDetails(visit.date, visit.medication, notes=visit.name)
+                    key = add_visit(change, patient, analysis.measured.visit, details, digests)
+                    add_result(change, key, analysis, inputs, version.key)
+                    added[key] = visit
+                progress("Filing", done, len(people))
+            if source:
+                keep_originals(change, source, added, inputs)
+            known_count = sum(len(person.visits) for person in people) - len(added)
+            return Filed(change.count(patients) - before, len(added), known_count, version)
+
+    def load(self, version: str, case: str = "PD", simulated: bool = False, progress: Progress = no_progress) -> Cohort:
+        """The controls and one other group, with their visits on any version of the protocol. Ids are their keys."""
+        stored = Protocols(self._database)
+        query = RESULTS.with_only_columns(results.c.visit, visits.c.patient, patients.c.folded).where(
+            protocols.c.key == stored.get(version).protocol_key,
+            results.c.newest,
+            patients.c.group.in_([CONTROL, case]),
+            patients.c.simulated == simulated,
+        )
+        with self._database.reading() as reading:
+            rows = sorted(reading.rows(query), key=lambda row: row["folded"])
+        by_patient: dict[str, list[OpenedVisit]] = {}
+        for done, row in enumerate(rows, 1):
+            by_patient.setdefault(row["patient"], []).append(Visits(self._database).open(row["visit"]))
+            progress("Loading visits", done, len(rows))
+        return Cohort(tuple(map(_participant, by_patient.values())), stored.load(version), Groups(CONTROL, case))

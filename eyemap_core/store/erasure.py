@@ -1,0 +1,115 @@
+"""Removing every trace of a patient from the data folder, backups aside."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from ..records import StoreError, User
+from . import bundles
+from .backups import Backup, known_backups
+from .database import Database, Part
+from .engines import vacuum
+from .entries import StoredModel
+from .registry import stored_models
+from .schema import members, models, originals, patients, visits
+from .visits import Visits
+
+_UNFINISHED = "purge.unfinished"
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What an erasure deletes, and the backups that it leaves holding the patient.
+
+    `shared_files` hold other people too. They are deleted whole, and the others keep their own trials.
+    """
+
+    visits: int
+    shared_files: tuple[str, ...]
+    models: tuple[StoredModel, ...]
+    backups: tuple[Backup, ...]
+
+
+@contextmanager
+def purging(database: Database) -> Iterator[None]:
+    """Around deleting rows: afterwards their files and traces go too, at the next start if the process dies first."""
+    marker = database.location.folder / _UNFINISHED
+    with database.locked("upkeep"):
+        outermost = not marker.exists()
+        marker.touch(0o600)
+        try:
+            yield
+        except Exception:
+            if outermost:
+                marker.unlink(missing_ok=True)
+            raise
+        finish_purge(database)
+
+
+def finish_purge(database: Database) -> None:
+    marker = database.location.folder / _UNFINISHED
+    if not marker.exists():
+        return
+    with database.locked("upkeep"), database.locked("writing"):
+        with database.reading() as reading:
+            database.files.keep_only(reading.digests())
+        bundles.forget()
+        shutil.rmtree(database.cache_folder)
+        for partial in database.location.backups.glob("*.partial"):
+            partial.unlink()
+        vacuum(database.engine)
+        marker.unlink(missing_ok=True)
+
+
+def _shared_files(patient: str) -> sa.Select[tuple[str]]:
+    return sa.select(originals.c.content).join(visits).where(visits.c.patient == patient, originals.c.shared)
+
+
+class Erasure(Part):
+    def reach(self, patient: str) -> Reach:
+        """What erasing this patient would do."""
+        with self._database.reading() as reading:
+            added_at = reading.get(patients, patient)["added_at"]
+            keys = reading.values(sa.select(visits.c.key).filter_by(patient=patient))
+            names = reading.values(_shared_files(patient).with_only_columns(originals.c.name).distinct())
+            backups = known_backups(reading, self._database.location.backups)
+        return Reach(
+            len(keys),
+            tuple(sorted(names)),
+            self._models_holding(patient, keys),
+            tuple(b for b in backups if (patient in b.manifest.patients if b.manifest else b.made_at > added_at)),
+        )
+
+    def _models_holding(self, patient: str, visit_keys: list[str]) -> tuple[StoredModel, ...]:
+        """By key, and by content too: a bundle may have been trained elsewhere, or before a visit was moved."""
+        with self._database.reading() as reading:
+            named = set(reading.values(sa.select(members.c.model_id).filter_by(person=patient)))
+            digests = {row["key"]: row["bundle"] for row in reading.rows(models.select())}
+            kept = stored_models(reading, models.c.bundle.is_not(None))
+        opened = [Visits(self._database).open(key) for key in visit_keys] if kept else []
+        return tuple(
+            model
+            for model in kept
+            if model.id in named or bundles.holds(bundles.loaded(self._database, digests[model.id]), opened)
+        )
+
+    def erase(self, user: User, patient: str, agreed: Reach | None = None) -> Reach:
+        """With `agreed`, refuse if more would now be deleted than the user was shown."""
+        user.must_be_admin("erase a patient")
+        with purging(self._database), self._database.locked("writing"):
+            reach = self.reach(patient)
+            doomed = {model.id for model in reach.models}
+            if agreed and (reach.visits > agreed.visits or doomed - {model.id for model in agreed.models}):
+                raise StoreError("This patient has gained a visit or a model meanwhile. Look again before erasing.")
+            with self._database.changing(user) as change:
+                change.delete(originals, originals.c.content.in_(change.values(_shared_files(patient))))
+                change.delete(patients, patients.c.key == patient)
+                change.delete(members, members.c.model_id.in_(doomed))
+                change.update(models, models.c.key.in_(doomed), bundle=None)
+                for model_id in doomed:
+                    change.log("retired", model_id)
+                change.log("erased", patient)
+        return reach

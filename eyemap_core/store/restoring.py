@@ -1,0 +1,100 @@
+"""Putting a backup in place of what the store holds."""
+
+import re
+import shutil
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from ..records import Progress, StoreError, User, no_progress
+from . import migrations
+from .archives import opened_zip
+from .backups import FILES, TABLES, copy_rows, fresh_path, manifest_of, write_backup
+from .database import Change, Database, Reading
+from .engines import sqlite_engine
+from .erasure import Erasure, purging
+from .files import digest_of
+from .schema import audit, metadata, patients, protocols, visits
+
+_MAX_FILE_BYTES = 4 * 1024**3
+
+
+@dataclass(frozen=True)
+class Restored:
+    """`replaced` is a backup of what the store held before, if it held anything."""
+
+    patients: int
+    visits: int
+    erased_again: int
+    replaced: Path | None
+
+
+def restore(database: Database, user: User, path: Path, progress: Progress = no_progress) -> Restored:
+    """All or nothing. The audit log keeps its own entries, and whoever it shows as erased stays erased."""
+    user.must_be_admin("restore a backup")
+    if not path.is_file():
+        raise StoreError(f"There is no file {path}. Give the backup's zip file.")
+    with purging(database), database.locked("writing"):
+        with opened_zip(path, "a backup") as archive, database.scratch() as scratch:
+            lost = manifest_of(archive).lost
+            with _tables(archive, scratch).connect() as backup, database.changing(user) as change:
+                _restore_files(archive, Reading(backup).digests() - lost, change, progress)
+                replaced = None
+                if change.count(patients) or change.count(protocols):
+                    replaced = write_backup(database, fresh_path(database.location.backups, "before-restore")).path
+                erased = _replace_rows(backup, change)
+                change.log("restored", detail=str(path.resolve()))
+        for key in erased:
+            Erasure(database).erase(user, key)
+        with database.reading() as reading:
+            return Restored(reading.count(patients), reading.count(visits), len(erased), replaced)
+
+
+def _tables(archive: zipfile.ZipFile, scratch: Path) -> sa.Engine:
+    """The backup's tables, brought up to this version."""
+    sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+    if TABLES not in sizes or any(size > _MAX_FILE_BYTES for name, size in sizes.items() if name != TABLES):
+        raise zipfile.BadZipFile
+    if sum(sizes.values()) > shutil.disk_usage(scratch).free:
+        raise StoreError(f"The backup needs {sum(sizes.values()) / 1e9:.1f} GB of free disk. Free some space first.")
+    engine = sqlite_engine(Path(archive.extract(TABLES, scratch)))
+    try:
+        with engine.begin() as connection:
+            revision = migrations.revision_of(connection)
+            migrations.refuse_if_newer(revision, "This backup")
+            if not revision or connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
+                raise zipfile.BadZipFile
+            migrations.upgrade(connection)
+    except sa.exc.DBAPIError:
+        raise zipfile.BadZipFile from None
+    return engine
+
+
+def _restore_files(archive: zipfile.ZipFile, digests: set[str], change: Change, progress: Progress) -> None:
+    """A backup made before a migration has no files, and relies on those in the data folder."""
+    names = set(archive.namelist())
+    for done, digest in enumerate(digests, 1):
+        if not re.fullmatch("[0-9a-f]{64}", str(digest)):
+            raise zipfile.BadZipFile
+        if f"{FILES}/{digest}" in names:
+            content = archive.read(f"{FILES}/{digest}")
+            if digest_of(content) != digest:
+                raise zipfile.BadZipFile
+            change.keep(content)
+        elif not change.files.path(digest).exists():
+            raise StoreError("This backup lacks files that its visits need, so nothing was restored. Use a full one.")
+        progress("Restoring", done, len(digests))
+
+
+def _replace_rows(backup: sa.Connection, change: Change) -> list[str]:
+    """Returns the keys of the patients who have come back, though they were erased."""
+    tables = [table for table in metadata.sorted_tables if table is not audit]
+    for table in reversed(tables):
+        change.delete(table)
+    for table in tables:
+        copy_rows(backup, change.connection, table)
+    copy_rows(backup, change.connection, audit, known=set(change.values(sa.select(audit.c.key))))
+    erased = sa.select(audit.c.subject).where(audit.c.action == "erased")
+    return change.values(sa.select(patients.c.key).where(patients.c.key.in_(erased)))
