@@ -6,6 +6,7 @@ import typer
 
 from ..records import EyeMapError
 from .app import app
+from .convert import convert
 from .simulate import simulate
 
 cli = typer.Typer(
@@ -16,6 +17,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command()(app)
+cli.command()(convert)
 cli.command()(simulate)
 
 

@@ -1,1 +1,7 @@
-"""One module per format, all returning trials."""
+"""Recordings in any supported format, as trials."""
+
+from ..records import ColumnMapping
+from .mapping import MappingNeeded, Preview
+from .naming import NO_STIMULUS
+from .recordings import read_recording, read_visit
+from .sources import Source, unpacked

@@ -4,6 +4,7 @@ from .arrays import Bools, Floats, Ints
 from .corrections import BetterEye, Correction, Offset, Trim, correction_from
 from .errors import BundleError, CohortError, EyeMapError, GeometryError, ReadError, StoreError
 from .gaze import Events, Kind, Samples
+from .mapping import ColumnMapping, LabelMapping
 from .measured import Detector, DetectorSettings, MeasuredTrial, MeasuredVisit, Quality, Trail, Verdict
 from .progress import Progress, no_progress
 from .protocol import Box, Protocol, Stimulus, Target, stimulus_key

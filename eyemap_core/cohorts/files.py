@@ -1,0 +1,108 @@
+"""What a cohort's folder holds, read once; labels can then be tried on it at no cost."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from ..readers import ColumnMapping, Source, unpacked
+from ..readers.files import NotARecording
+from ..readers.mapping import MappingNeeded
+from ..readers.naming import Hints, is_picture
+from ..readers.recordings import Reading, read_sources
+from ..readers.text import texts
+from ..records import CohortError, EyeMapError, Geometry, Progress, Protocol, Trial, no_progress, stimulus_key
+from .sheets import GROUP_COLUMN, ID_COLUMN, Sheet, read_sheet
+
+_SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods")
+_MAX_PICTURE_BYTES = 2**26
+
+
+@dataclass(frozen=True)
+class CohortFiles:
+    """Recordings by file name. `sheets` could each be the label sheet, the likeliest first.
+
+    `pictures` holds those that are named after a recorded stimulus, by `stimulus_key`.
+    """
+
+    trials: Mapping[str, list[Trial]]
+    unread: Mapping[str, EyeMapError] = field(default_factory=dict)
+    sheets: tuple[Sheet, ...] = ()
+    visits: Sheet | None = None
+    protocol: Protocol = field(default_factory=Protocol)
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def read_files(
+    path: Path | str,
+    *,
+    geometry: Geometry = Geometry(),
+    protocol: Protocol | None = None,
+    mapping: ColumnMapping | None = None,
+    progress: Progress = no_progress,
+) -> CohortFiles:
+    with unpacked([path]) as sources:
+        protocol = protocol if protocol and protocol != Protocol() else _protocol(sources)
+        if geometry.size_px in (None, protocol.geometry.size_px) or not protocol.geometry.size_px:
+            protocol = replace(protocol, geometry=geometry.filled_from(protocol.geometry))
+        listed, visits = _called(sources, "participants"), _called(sources, "visits")
+        recordings = [each for each in sources if each not in (*listed, *visits) and not is_picture(each.name)]
+        reading = read_sources(recordings, Hints(geometry, mapping, protocol), progress)
+        sheets = [read_sheet(text) for source in listed for text in texts(source)] + _other_sheets(reading)
+        shown = {stimulus_key(trial.stimulus) for trials in reading.trials.values() for trial in trials}
+        pictures = {
+            stimulus_key(each.name): each.path.read_bytes()
+            for each in sources
+            if is_picture(each.name) and stimulus_key(each.name) in shown
+            if each.path.stat().st_size < _MAX_PICTURE_BYTES
+        }
+        return CohortFiles(
+            reading.trials,
+            {name: error for name, error in reading.failures.items() if name not in {each.name for each in sheets}},
+            tuple(sorted(sheets, key=lambda sheet: (not sheet.find(GROUP_COLUMN), not sheet.find(ID_COLUMN)))),
+            read_sheet(texts(visits[0])[0]) if visits else None,
+            protocol,
+            pictures,
+        )
+
+
+def _nearest_the_top(sources: Sequence[Source]) -> list[Source]:
+    top = min((source.name.count("/") for source in sources), default=0)
+    return [source for source in sources if source.name.count("/") == top]
+
+
+def _called(sources: Sequence[Source], stem: str) -> list[Source]:
+    names = {stem + suffix + more for suffix in _SHEET_SUFFIXES for more in ("", *_SHEET_SUFFIXES)}
+    found = _nearest_the_top([each for each in sources if PurePosixPath(each.name).name.casefold() in names])
+    if len(found) > 1:
+        raise CohortError(f"There are both {found[0].name} and {found[1].name}. Keep only the one that is up to date.")
+    return found
+
+
+def _protocol(sources: Sequence[Source]) -> Protocol:
+    found = _nearest_the_top([each for each in sources if each.path.name.casefold() == "protocol.toml"])
+    if not found:
+        return Protocol()
+    from ..stimuli.protocol_file import read_protocol
+
+    return read_protocol(found[0].path)
+
+
+def _other_sheets(reading: Reading) -> list[Sheet]:
+    """Tables that are no recordings and have a column of distinct words, or one named like an id."""
+    sheets = []
+    for name, text in reading.others.items():
+        is_table = text.source.path.suffix.casefold() in _SHEET_SUFFIXES
+        if is_table and isinstance(reading.errors[name], NotARecording | MappingNeeded):
+            with suppress(EyeMapError):
+                sheet = read_sheet(text)
+                if len(sheet.columns) > 1 and sheet.rows and _lists_people(sheet):
+                    sheets.append(sheet)
+    return sheets
+
+
+def _lists_people(sheet: Sheet) -> bool:
+    if column := sheet.find(ID_COLUMN):
+        return len(set(sheet.cells(column))) > len(sheet.rows) / 10
+    words = ([cell for cell in sheet.cells(column) if any(map(str.isalpha, cell))] for column in sheet.columns)
+    return len(sheet.rows) < 5000 and any(len(each) > len(sheet.rows) / 2 for each in words)

@@ -1,0 +1,154 @@
+"""Tables that people make themselves, and EyeMap's own tidy tables: columns are found by their names."""
+
+import re
+
+import numpy as np
+
+from ...records import ColumnMapping
+from ..cells import key
+from ..layout import Flag, Layout, Point
+from ..mapping import Doubt
+from ..table import Table
+from ..trials import NO_KIND, kind_of
+from ..units import SAMPLE_STEP_MS, position_unit_in, time_unit_in, unit_giving
+
+FORMAT = "Plain table"
+_UNIT = "(in)?(ms|msec|millis|milliseconds|s|sec|secs|seconds|us|usec|microseconds|ns)?"
+_EVENT = "(fixation|fix|event)?"
+_START = f"{_EVENT}(start|onset|begin)(time|timestamp)?{_UNIT} | (time|t)(start|onset){_UNIT}"
+_CLOCKS = "(gaze|sample|recording|trial|device|system|tracker|eyetracker|elapsed|relative|rel)"
+_TIME = f"(time|timestamps?|times|t|ts){_UNIT} | {_CLOCKS}(time|timestamp){_UNIT} | (ms|milliseconds|seconds)"
+_DURATION = f"{_EVENT}(duration|dur){_UNIT}"
+_END = f"{_EVENT}(end|offset|stop)(time|timestamp)?{_UNIT} | (time|t)(end|offset){_UNIT}"
+PARTICIPANT = "(participant|subject|subj|patient|person|observer|pp)(id|name|no|nr|number|code)? | (pid|sid|sub)"
+STIMULUS = "(stimulus|stimuli|stim|image|img|picture|pic|media)(name|file|filename|id)? | task(name)?"
+_TRIAL = "trial(id|index|no|nr|num|number)?"
+_KIND = "(kind|event|eventtype|eventname|eyemovementtype|movementtype|gazeeventtype) | (type|category|label)"
+_FILLER = (
+    "(gaze|position|pos|point|por|pog|eye|screen|display|on|area|coordinates?|coord|location|loc|avg|average|mean|"
+    "centre|center|centroid|fixation|fix|binocular|left|right|l|r|px|pix|pixels?|norm|normali[sz]ed|fraction|rel|"
+    "deg|degrees|dva|mm|2d|in){0,6}"
+)
+_X = re.compile(f"({_FILLER})x({_FILLER})")
+
+
+def is_false(cell: str) -> bool:
+    return cell.casefold() in ("0", "0.0", "0,0", "false", "no", "invalid", "falsch", "faux")
+
+
+def _exact(table: Table, pattern: str) -> str:
+    column = table.find(pattern)
+    return "" if column is None else table.keys[column]
+
+
+def _eye(name: str) -> str:
+    words = re.sub(
+        "pixels?|rel|normali[sz]ed|norm|display|location|loc|binocular|por|area|coord|average|cent(re|er|roid)|screen|fraction|degrees",
+        "",
+        name,
+    )
+    return "left" if "l" in words else "right" if "r" in words else ""
+
+
+def _pairs(table: Table) -> list[Point]:
+    """Every x column that has its y column, the likeliest gaze first."""
+    found = [match for name in table.keys if len(name) < 50 and (match := _X.fullmatch(name))]
+    pairs = [Point(each[0], f"{each[1]}y{each[each.re.groups // 2 + 1]}", _eye(each[0])) for each in found]
+    return sorted((pair for pair in pairs if pair.y in table.keys), key=lambda pair: _rank(table, pair))
+
+
+def _rank(table: Table, pair: Point) -> tuple[bool, bool, bool]:
+    unit = position_unit_in(pair.x.replace("righ", ""))
+    return unit not in ("px", None), "fix" in pair.x, unit is None and not re.search("gaze|por|pog", pair.x)
+
+
+def _loss_flag(table: Table, eye: str) -> Flag | None:
+    side = f"({eye}|{eye[0]})(eye)?" if eye else ""
+    column = table.find(f"{side}(is|gaze|gazepoint)?valid(ity)? | valid(ity)?{side} | (is)?valid(ity)?")
+    if column is None:
+        kind = _exact(table, _KIND)
+        return Flag(kind, lambda cell: key(cell) in ("blink", "loss")) if kind else None
+    # Tobii's codes run from 0, good, to 4, lost; elsewhere 1 is good.
+    if table.keys[column].count("validity") and ("4" in table.cells(column) or "1" not in table.cells(column)):
+        return Flag(table.keys[column], lambda cell: cell[:1] in ("2", "3", "4") or (is_false(cell) and cell[0] != "0"))
+    return Flag(table.keys[column], is_false)
+
+
+def _lists_events(table: Table, time: str, length: str) -> bool:
+    """A duration beside each sample repeats for as long as its fixation lasts."""
+    if not length or table.has(_START) or not time:
+        return bool(length) and (bool(time) or "fix" in "".join(table.keys))
+    steps, lengths = np.diff(table.glimpse(table.keys.index(time))), table.glimpse(table.keys.index(length))
+    if len(steps) < 2 or len(lengths) < 3:
+        return len(lengths) > len(steps) / 2
+    repeats = np.mean(np.diff(lengths) == 0) > 0.5 or len(lengths) < len(steps) / 4
+    return not repeats or (
+        np.median(lengths) / 2 <= np.median(steps) and not unit_giving(float(np.median(steps)), SAMPLE_STEP_MS)
+    )
+
+
+def by_names(table: Table) -> Layout:
+    """What the header's names suggest, however little."""
+    time, duration, end = _exact(table, f"{_START} | {_TIME}"), _exact(table, _DURATION), _exact(table, _END)
+    events = _lists_events(table, time, duration or end)
+    pairs = _pairs(table)
+    if events:
+        pairs.sort(key=lambda pair: "fix" not in pair.x)
+    best = [pair for pair in pairs if _rank(table, pair) == _rank(table, pairs[0])]
+    points = [Point(each.x, each.y, each.eye, _loss_flag(table, each.eye)) for each in best]
+    kind = table.find(_KIND)
+    has_kinds = kind is not None and any(kind_of(cell) != NO_KIND for cell in set(table.cells(kind)))
+    unit = position_unit_in(table.names[table.keys.index(best[0].x)]) if best else None
+    return Layout(
+        FORMAT,
+        "",
+        time if events else _exact(table, _TIME),
+        tuple(points),
+        duration=duration if events else "",
+        end=end if events and not duration else "",
+        position_unit=None if unit == "px" else unit,
+        participant=_exact(table, PARTICIPANT),
+        stimulus=_exact(table, STIMULUS),
+        trial=(_TRIAL, "visit|session|block|run"),
+        kind=_exact(table, _KIND) if has_kinds or (events and table.has("kind|eventtype")) else "",
+        eye="eye" if events else "",
+    )
+
+
+def check_clear(table: Table, layout: Layout, mapping: ColumnMapping) -> None:
+    if not layout.points:
+        raise Doubt("has no header row" if not table.header else "has no columns that are clearly gaze x and y")
+    if not (layout.time or layout.rate_hz or layout.duration):
+        raise Doubt("has no time column, and no sampling rate was given")
+    if len({point.eye for point in layout.points}) < len(layout.points):
+        raise Doubt("has several pairs of columns that could be the gaze")
+    if layout.position_unit in ("deg", "mm") and not mapping.origin:
+        raise Doubt("gives positions in degrees or millimetres, and does not say where on the screen zero is")
+    width = len(table.names)
+    if table.dialect.delimiter == "," and sum(any(row[width:]) for row in table.rows) > len(table.rows) / 2:
+        raise Doubt("has more cells in its rows than columns in its header, as when commas are also decimal marks")
+
+
+def guess(table: Table, layout: Layout) -> ColumnMapping:
+    """The layout as a mapping, with its gaps filled from the look of the first rows."""
+    values = {column: each for column in range(len(table.names)) if len(each := table.glimpse(column)) > 1}
+    rising = [column for column, each in values.items() if np.mean(np.diff(each) > 0) > 0.95]
+    rising.sort(key=lambda column: bool(np.all(np.diff(values[column]) == 1)))
+    time = table.find(layout.time) if layout.time else next(iter(rising), None)
+    varying = [column for column, each in values.items() if column not in rising and np.ptp(each) > 0]
+    points = sorted(layout.points, key=lambda point: point.eye or "z")
+    columns = [table.find(name) for point in points[:2] for name in (point.x, point.y)] or [*varying[:2]]
+    if [point.eye for point in points[:2]] != ["left", "right"]:
+        columns = columns[:2]
+    reach = np.median(np.abs(values.get(columns[0], [100]))) if columns else 100  # type: ignore[arg-type]
+    unit = layout.position_unit or ("fraction" if reach <= 1 else "deg" if reach < 30 else "px")
+    columns += [None] * (4 - len(columns))
+    columns += [table.find(name) for name in (layout.duration, layout.kind, layout.participant, layout.stimulus)]
+    names = ["" if column is None else table.names[column] for column in (time, *columns)]
+    step = float(np.median(np.diff(values[time]))) if time in values else np.nan
+    return ColumnMapping(
+        *names,  # type: ignore[arg-type]
+        time_unit=time_unit_in(names[0]) or (None if layout.lists_events else unit_giving(step, SAMPLE_STEP_MS)),
+        position_unit=unit,
+        origin="centre-y-up" if unit == "deg" else layout.origin,
+    )

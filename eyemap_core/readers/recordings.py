@@ -1,0 +1,151 @@
+"""Files, folders and archives as trials, and one person's files as a visit."""
+
+import os.path
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..records import ColumnMapping, EyeMapError, Geometry, Progress, Protocol, ReadError, Trial, Visit, no_progress
+from ..stimuli.layouts import LAYOUTS
+from .duplicates import without_duplicates
+from .files import NotARecording, read_text
+from .naming import Hints, id_key, id_parts, person_in
+from .sources import Source, unpacked
+from .text import NotText, Text, texts
+
+UNNAMED = "trial 1"
+
+
+@dataclass
+class Reading:
+    """Each file's trials, or the error that it gave. A trial's participant is empty unless its file names one.
+
+    `others` holds the texts that gave an error, among which a cohort has its label sheet.
+    """
+
+    trials: dict[str, list[Trial]] = field(default_factory=dict)
+    errors: dict[str, EyeMapError] = field(default_factory=dict)
+    others: dict[str, Text] = field(default_factory=dict)
+
+    @property
+    def failures(self) -> dict[str, EyeMapError]:
+        """The errors of files that may have been meant as recordings, unlike pictures and notes."""
+        return {
+            name: error
+            for name, error in self.errors.items()
+            if not isinstance(error, NotText | NotARecording) or name.casefold().endswith(_TABLE_SUFFIXES)
+        }
+
+    def require_trials(self) -> None:
+        if not self.trials:
+            errors = [*self.failures.values(), *self.errors.values()]
+            errors.sort(key=lambda error: isinstance(error, NotText | NotARecording))
+            raise errors[0] if errors else ReadError("There are no files in it. Give the tracker's exports.")
+
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".asc", ".gz", ".xlsx", ".xls")
+
+
+def read_sources(sources: Sequence[Source], hints: Hints, progress: Progress = no_progress) -> Reading:
+    reading = Reading()
+    for done, source in enumerate(sources):
+        progress("Reading recordings", done, len(sources))
+        try:
+            sheets = texts(source)
+        except ReadError as error:
+            reading.errors[source.name], sheets = error, []
+        for text in sheets:
+            name = text.source.name
+            while name in reading.trials:
+                name += " (another)"
+            try:
+                if trials := read_text(text, hints):
+                    reading.trials[name] = _named_by_file(trials, name, hints.protocol)
+            except EyeMapError as error:
+                reading.errors[name], reading.others[name] = error.with_traceback(None), text
+    progress("Reading recordings", len(sources), len(sources))
+    return reading
+
+
+def _named_by_file(trials: list[Trial], name: str, protocol: Protocol) -> list[Trial]:
+    """A file with one nameless trial may have a known stimulus in its own name."""
+    if [trial.stimulus for trial in trials] != [UNNAMED]:
+        return trials
+    known = [*LAYOUTS, *(each for stimulus in protocol.stimuli for each in (stimulus.name, *stimulus.aliases))]
+    words = f" {' '.join(id_parts(name.rsplit('/', 1)[-1]))} "
+    found = [each for each in known if f" {' '.join(id_parts(Path(each).stem))} " in words and not each.isdecimal()]
+    return [replace(trials[0], stimulus=max(found, key=len))] if found else trials
+
+
+def file_stem(name: str) -> str:
+    return re.sub(r"(\.[a-z]\w{0,3})?(\.gz)?$", "", name.rsplit("/", 1)[-1], count=1, flags=re.IGNORECASE)
+
+
+def read_recording(
+    path: Path | str,
+    *,
+    geometry: Geometry = Geometry(),
+    mapping: ColumnMapping | None = None,
+    protocol: Protocol = Protocol(),
+) -> list[Trial]:
+    """Every trial in a file, gzip, zip or folder. Any recording in it that cannot be read is an error."""
+    with unpacked([path]) as sources:
+        reading = read_sources(sources, Hints(geometry, mapping, protocol))
+    reading.require_trials()
+    for error in reading.failures.values():
+        if not isinstance(error, NotARecording):
+            raise error
+    return without_duplicates(
+        replace(trial, participant=trial.participant or person_in(name) or file_stem(name))
+        for name, trials in reading.trials.items()
+        for trial in trials
+    )
+
+
+def read_visit(
+    paths: Iterable[Path | str],
+    *,
+    geometry: Geometry = Geometry(),
+    mapping: ColumnMapping | None = None,
+    protocol: Protocol = Protocol(),
+) -> tuple[Visit, dict[str, str]]:
+    """One person's files as a visit, and the reason for each file that could not be read."""
+    paths = list(paths)
+    with unpacked(paths) as sources:
+        reading = read_sources(sources, Hints(geometry, mapping, protocol))
+    reading.require_trials()
+    given = {name: error for name, error in reading.errors.items() if name in {Path(path).name for path in paths}}
+    unread = {name: str(error) for name, error in (reading.failures | given).items()}
+    return visit_of(_one_person(reading), reading.trials), unread
+
+
+def _one_person(reading: Reading) -> str:
+    stated = {id_key(trial.participant): trial.participant for each in reading.trials.values() for trial in each}
+    stated.pop("", None)
+    by_name = {id_key(person): person for name in reading.trials if (person := person_in(name))}
+    people = list((stated or by_name).values())
+    if len(people) > 1:
+        listed = ", ".join(people[:4]) + (", …" if len(people) > 4 else "")
+        raise ReadError(
+            f"These recordings are of {len(people)} people ({listed}), and a visit is one person's. "
+            "Give one person's files, or open them as a cohort."
+        )
+    stems = [file_stem(name) for name in reading.trials]
+    return people[0] if people else os.path.commonprefix(stems).strip(" _-") or stems[0]
+
+
+def visit_of(participant: str, files: dict[str, list[Trial]], name: str = "") -> Visit:
+    """Nameless trials that each have a file of their own are called after their files, less the person's id."""
+    lone = [file for file, trials in files.items() if [trial.stimulus for trial in trials] == [UNNAMED]]
+    own_id = r"[\W_]*0*".join(re.escape(part.lstrip("0") or "0") for part in id_parts(participant))
+    trials = []
+    for file, own in files.items():
+        rest = re.sub(rf"(?<![^\W_])0*{own_id}(?!\d)", "", file_stem(file), count=1, flags=re.IGNORECASE).strip(" _-.")
+        stimulus = rest if file in lone and len(lone) > 1 else ""
+        trials += [replace(trial, participant=participant, stimulus=stimulus or trial.stimulus) for trial in own]
+    trials = without_duplicates(trials)
+    if len(trials) == 1 and lone:
+        trials = [replace(trials[0], stimulus=UNNAMED)]
+    dates = [trial.recording.date for trial in trials if trial.recording.date]
+    return Visit(participant, tuple(trials), name, min(dates, default=None))
