@@ -10,6 +10,7 @@ from .trial import Groups
 View = Literal["heatmap", "scanpath", "aoi"]
 VIEWS: tuple[View, ...] = ("heatmap", "scanpath", "aoi")
 VIEW_TITLES: dict[str, str] = {"heatmap": "Heatmap", "scanpath": "Scanpath", "aoi": "AOI grid", "fused": "Fused"}
+CLOSE_MARGIN = 0.1
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Score:
     cautions: tuple[str, ...] = ()
     demonstration: bool = False
     out_of_fold: bool = False
+
+    @property
+    def too_close(self) -> bool:
+        """Whether the result is too close to call for either group."""
+        return self.fused is not None and abs(self.fused - 0.5) < CLOSE_MARGIN
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from .gaze import Events, Samples
+from .pictures import Pictures
 from .protocol import Protocol
 from .screen import Geometry
 
@@ -41,6 +42,7 @@ class Visit:
     name: str = ""
     date: dt.date | None = None
     medication: str = ""
+    pictures: tuple[Pictures, ...] = ()
 
     @property
     def simulated(self) -> bool:

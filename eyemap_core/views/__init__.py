@@ -1,3 +1,4 @@
 """Each view in an image form and a vector form, so that any classifier can take it."""
 
-from .heatmaps import heatmap
+from .forms import BLINK_MEASURE, AnyTrial, Form, FormKind, stimulus_name
+from .heatmaps import heatmap, size_deg

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..records import Events, Floats, MeasuredTrial
+from ..records import Floats, MeasuredTrial
 
 _MIN_SIGMA_CELLS = 0.5
 """A narrower kernel would fall between the cells' centres."""
@@ -14,20 +14,30 @@ def heatmap(trial: MeasuredTrial, shape: tuple[int, int] = (32, 32), sigma_deg: 
     Each fixation spreads its duration as a Gaussian. What falls beyond the stimulus's edge is left out.
     """
     fixations = trial.events.fixations
-    return spread(trial, fixations, np.nan_to_num(fixations.duration_ms) / 1000, shape, sigma_deg)
+    return spread(trial, *trial.normalised(fixations), fixations.duration_ms / 1000, shape, sigma_deg)
 
 
-def spread(trial: MeasuredTrial, events: Events, weights: Floats, shape: tuple[int, int], sigma_deg: float) -> Floats:
-    """The events' weights, each spread as a Gaussian around its position."""
-    x, y = trial.normalised(events)
+def spread(
+    trial: MeasuredTrial, x: Floats, y: Floats, weights: Floats, shape: tuple[int, int], sigma_deg: float
+) -> Floats:
+    """Each weight spread as a Gaussian around its place, which is given in fractions of the stimulus.
+
+    Several rows of weights give as many maps.
+    """
+    width_deg, height_deg = size_deg(trial)
+    columns, rows = _kernels(x, shape[1], sigma_deg / width_deg), _kernels(y, shape[0], sigma_deg / height_deg)
+    return (rows.T * weights[..., None, :]) @ columns
+
+
+def size_deg(trial: MeasuredTrial) -> tuple[float, float]:
+    """The stimulus's width and height."""
     across, down = trial.screen.px_per_deg
-    columns = _kernels(x, shape[1], sigma_deg * across / trial.box.width_px)
-    rows = _kernels(y, shape[0], sigma_deg * down / trial.box.height_px)
-    return (rows.T * weights) @ columns
+    return trial.box.width_px / across, trial.box.height_px / down
 
 
 def _kernels(centres: Floats, cells: int, sigma: float) -> Floats:
     """Each centre's share of each cell along one axis. Centres and sigma are fractions of that axis."""
     sigma_cells = max(sigma * cells, _MIN_SIGMA_CELLS)
     distance = (np.arange(cells) + 0.5 - centres[:, None] * cells) / sigma_cells
-    return np.exp(-0.5 * np.minimum(distance**2, 200)) / (sigma_cells * np.sqrt(2 * np.pi))
+    # The floor keeps far cells clear of subnormal numbers, which make the product many times slower.
+    return np.exp(-0.5 * np.minimum(distance**2, 80)) / (sigma_cells * np.sqrt(2 * np.pi))
