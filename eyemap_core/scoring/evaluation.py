@@ -125,6 +125,12 @@ class Search(_Record):
     values: tuple[float, ...]
     importance: dict[str, float] = {}
 
+    @property
+    def parameters(self) -> list[str]:
+        """The most important first."""
+        names = dict.fromkeys(name for trial in self.trials for name in trial)
+        return sorted(names, key=lambda name: -self.importance.get(name, 0))
+
 
 class Permutation(_Record):
     """The AUCs of whole cross-validations run again with shuffled labels."""
@@ -159,6 +165,11 @@ class Evaluation(_Record):
     @property
     def fused(self) -> Result:
         return self.results[FUSED]
+
+    @property
+    def fused_keys(self) -> list[str]:
+        """The fusion, then the streams that make it up."""
+        return [FUSED, *(stream.key for stream in self.streams if stream.weight)]
 
     @property
     def n_cases(self) -> int:

@@ -8,11 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...records import Bools, Estimate, Floats
-from .intervals import Z_SQUARED, Z
-
-# Each person is tested by models that the others trained, so out-of-fold scores are not independent and the usual
-# variance is too small: by up to half when the labels mean nothing. docs/evaluation.md gives the measured coverage.
-VARIANCE_INFLATION = 1.75
+from .intervals import AUC_INFLATION, Z_SQUARED, Z
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +39,14 @@ class Ranking:
         n_cases, n_controls = len(self.cases), len(self.controls)
         true = np.append(np.linspace(0, 1, 2001), self.auc)
         shared = ((n_cases + n_controls) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
-        variance = VARIANCE_INFLATION * true * (1 - true) * (1 + shared) / (n_cases * n_controls)
+        variance = AUC_INFLATION * true * (1 - true) * (1 + shared) / (n_cases * n_controls)
         plausible = true[(self.auc - true) ** 2 <= Z_SQUARED * variance]
         return Estimate(self.auc, float(plausible.min()), float(plausible.max()))
 
     def gain_over(self, other: "Ranking") -> Estimate:
         """The difference of two AUCs on the same people, with DeLong's paired variance."""
         differences = (self.cases - other.cases, self.controls - other.controls)
-        variance = VARIANCE_INFLATION * sum(each.var(ddof=1) / len(each) for each in differences)
+        variance = AUC_INFLATION * sum(each.var(ddof=1) / len(each) for each in differences)
         gain, margin = self.auc - other.auc, Z * float(np.sqrt(variance))
         return Estimate(gain, max(gain - margin, -1), min(gain + margin, 1))
 

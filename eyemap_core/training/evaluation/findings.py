@@ -15,6 +15,10 @@ def with_interval(estimate: Estimate | None, sign: str = "") -> str:
     return f"{value} ({low} to {high})".replace("-", "−")
 
 
+def in_words(gain: Estimate) -> str:
+    return "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "not clearly different from"
+
+
 def findings(evaluation: Evaluation) -> Iterator[str]:
     fused, groups = evaluation.fused, evaluation.groups
     (cleared, _), (_, found) = fused.confusion
@@ -54,6 +58,5 @@ def _against_baseline(comparison: Comparison) -> str:
 
 
 def _against_best_stream(comparison: Comparison) -> str:
-    gain = comparison.gain
-    verdict = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "not clearly different from"
+    verdict = in_words(comparison.gain)
     return f"Fusion is {verdict} the best single stream ({comparison.other.title}): that has {_figures(comparison)}."

@@ -7,7 +7,7 @@ import numpy as np
 from ...records import Bools, Estimate, Floats
 from ...scoring.evaluation import CHANCE, CalibrationBin, ClassResult, Person, Result, Subgroup
 from .auc import Ranking, roc_curve
-from .intervals import DRAWS, resampled_sums, spanned, wilson
+from .intervals import plausible_means, plausible_shares, spanned, wilson
 
 FEWEST_FOR_A_SUBGROUP = 3
 MOST_LEVELS = 12
@@ -19,7 +19,7 @@ def result_of(title: str, probabilities: Floats, people: Sequence[Person], rng: 
     mean = np.nanmean(probabilities, axis=0)
     tn, fp, fn, tp = np.bincount(2 * is_case + (mean > CHANCE), minlength=4).tolist()
     errors = np.nanmean((probabilities - is_case) ** 2, axis=0)
-    brier_draws = (resampled_sums(errors[is_case], rng) + resampled_sums(errors[~is_case], rng)) / len(people)
+    brier_draws = sum(group.mean() * plausible_means(errors[group], rng) for group in (is_case, ~is_case))
     return Result(
         title=title,
         probabilities=mean.tolist(),
@@ -38,8 +38,8 @@ def result_of(title: str, probabilities: Floats, people: Sequence[Person], rng: 
 def _class_result(found: int, missed: int, mistaken: int, cleared: int, rng: np.random.Generator) -> ClassResult:
     """The groups' sizes are fixed by recruitment, so precision and F1 vary only through the two error rates."""
     n_own, n_other = found + missed, mistaken + cleared
-    hits = n_own * rng.beta(found + 0.5, missed + 0.5, DRAWS)
-    alarms = n_other * rng.beta(mistaken + 0.5, cleared + 0.5, DRAWS)
+    hits = n_own * plausible_shares(found, missed, rng)
+    alarms = n_other * plausible_shares(mistaken, cleared, rng)
     return ClassResult(
         precision=spanned(found / max(found + mistaken, 1), hits / (hits + alarms)),
         recall=wilson(found, n_own),

@@ -36,6 +36,6 @@ def predictions(people, separations=(2, 2, 2), seed=1):
     return OutOfFold(folds, streams, np.mean(list(streams.values()), axis=0), "5-fold cross-validation")
 
 
-def evaluation(separations=(2, 2, 2), groups=Groups(), **options):
-    people = profiles()
+def evaluation(separations=(2, 2, 2), groups=Groups(), people=None, **options):
+    people = people or profiles()
     return evaluate(people, predictions(people, separations), Audit(), groups, **options)

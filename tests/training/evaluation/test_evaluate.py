@@ -56,7 +56,7 @@ def test_a_perfect_result_on_few_people_is_still_uncertain():
     result = examples.evaluation((20, 20, 20)).fused
     assert result.confusion == ((12, 0), (0, 28))
     assert all(each.value == 1 and each.low < 0.96 for each in (result.auc, result.case.f1, result.case.precision))
-    assert result.specificity.low == pytest.approx(0.7575, abs=1e-4)
+    assert 0.65 < result.specificity.low < 0.7575  # Wilson's bound for 12 independent people.
 
 
 def test_fusion_is_reported_when_it_loses():

@@ -1,0 +1,39 @@
+"""What the evaluation's figures share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...records import Estimate
+from ...scoring.evaluation import FUSED, Evaluation
+from ..chart import Trace
+from ..style import NEUTRAL, VIEW_COLOURS
+
+SHARE = {"range": [-0.02, 1.02], "dtick": 0.2}
+
+
+def colour_of(evaluation: Evaluation, key: str) -> str:
+    views = {stream.key: stream.view for stream in evaluation.streams}
+    return VIEW_COLOURS[views.get(key, FUSED)]
+
+
+def whiskers(estimates: Sequence[Estimate], colour: str = NEUTRAL) -> Trace:
+    return {
+        "array": [each.high - each.value for each in estimates],
+        "arrayminus": [each.value - each.low for each in estimates],
+        "color": colour,
+        "thickness": 1.2,
+        "width": 3,
+    }
+
+
+def bars(names: Sequence[Any], estimates: Sequence[Estimate], **trace: Any) -> Trace:
+    """Upright bars with their intervals, and the value at the foot where no whisker crosses it."""
+    return {
+        "type": "bar",
+        "x": names,
+        "y": [each.value for each in estimates],
+        "error_y": whiskers(estimates),
+        "customdata": [(each.low, each.high) for each in estimates],
+        **{"texttemplate": "%{y:.2f}", "textposition": "auto", "insidetextanchor": "start", "textangle": 0},
+        "hovertemplate": "%{y:.2f} (%{customdata[0]:.2f} to %{customdata[1]:.2f})<extra></extra>",
+    } | trace
