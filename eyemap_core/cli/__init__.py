@@ -5,8 +5,10 @@ import sys
 import typer
 
 from ..records import EyeMapError
+from .analyze import analyze
 from .app import app
 from .convert import convert
+from .events import events
 from .simulate import simulate
 
 cli = typer.Typer(
@@ -17,7 +19,9 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command()(app)
+cli.command()(analyze)
 cli.command()(convert)
+cli.command()(events)
 cli.command()(simulate)
 
 

@@ -2,11 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..records import Geometry, GeometryError, Protocol
+from ..records.shipped import DEMO_MODEL
+
+if TYPE_CHECKING:
+    from ..scoring import Model
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.", show_default=False)]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
@@ -14,6 +18,9 @@ ScreenPx = Annotated[str | None, typer.Option("--screen", metavar="1280x1024", h
 ScreenMm = Annotated[str | None, typer.Option("--screen-mm", metavar="376x301", help="Screen size in millimetres.")]
 DistanceMm = Annotated[float | None, typer.Option("--distance-mm", help="From the eyes to the screen.")]
 ProtocolFile = Annotated[Path | None, typer.Option("--protocol", help="A protocol.toml: the screen and its stimuli.")]
+ModelChoice = Annotated[
+    str | None, typer.Option("--model", metavar="BUNDLE|demo|none", help="The model that scores.", show_default=False)
+]
 
 
 def _pair(text: str | None, option: str) -> tuple[float, float] | None:
@@ -38,3 +45,11 @@ def stated_protocol(path: Path | None) -> Protocol:
     from ..stimuli.protocol_file import read_protocol
 
     return read_protocol(path)
+
+
+def chosen_model(choice: str) -> "Model | None":
+    if choice.casefold() == "none":
+        return None
+    from ..scoring import load_model
+
+    return load_model(DEMO_MODEL if choice.casefold() == "demo" else Path(choice))

@@ -38,11 +38,16 @@ class Display:
 
 def seconds_near(trial: MeasuredTrial, kernel_deg: float = 1.0) -> Floats:
     """The heatmap in seconds spent near each point: a lone fixation peaks at its own duration."""
-    box, (across, down) = trial.box, trial.screen.px_per_deg
+    box = trial.box
     cell_px = max(box.width_px, box.height_px) / _HEAT_COLUMNS
     shape = max(1, round(box.height_px / cell_px)), max(1, round(box.width_px / cell_px))
-    cells_in_kernel = 2 * np.pi * kernel_deg**2 * across * down * shape[0] * shape[1] / box.width_px / box.height_px
-    return heatmap(trial, shape, kernel_deg) * cells_in_kernel
+    return as_seconds_near(heatmap(trial, shape, kernel_deg), trial, kernel_deg)
+
+
+def as_seconds_near(seconds_per_cell: Floats, trial: MeasuredTrial, kernel_deg: float = 1.0) -> Floats:
+    """A heatmap of any size over this trial's stimulus, on that same scale."""
+    kernel_px2 = 2 * np.pi * kernel_deg**2 * np.prod(trial.screen.px_per_deg)
+    return seconds_per_cell * seconds_per_cell.size * kernel_px2 / (trial.box.width_px * trial.box.height_px)
 
 
 def cell_values(areas: aoi.Areas, display: Display) -> tuple[Floats, list[list[str]]]:

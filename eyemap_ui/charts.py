@@ -1,0 +1,10 @@
+"""Plotly figures in a page."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
+
+
+def show_chart(figure: go.Figure, key: str) -> None:
+    st.plotly_chart(figure, key=f"chart-{key}", config=_CONFIG)
