@@ -3,4 +3,5 @@
 from . import aoi
 from .catalogue import MEASURES
 from .definition import Measure
+from .suggestions import Suggestion, suggest_corrections
 from .visit import measure_visit

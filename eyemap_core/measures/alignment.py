@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..events import Points
 from ..records import Events, Ints, Screen, Target, Trail
 
 TIME_LIMIT_MS = 300_000
@@ -20,8 +20,9 @@ _LAST_BONUS = 0.5
 _MAX_OFFSET_DEG = 3.0
 _CLUSTER_DEG = 0.6
 _MIN_ITEMS_FOR_OFFSET = 5
-
-Places = NDArray[np.complex128]
+# Of the fixations near an item, aimless gaze puts 6% on it, whatever the shift.
+_MIN_HITS = 0.15
+_UNKNOWN = complex(math.nan, math.nan)
 
 
 def follow_trail(fixations: Events, targets: Sequence[Target], screen: Screen) -> Trail:
@@ -45,7 +46,7 @@ def follow_trail(fixations: Events, targets: Sequence[Target], screen: Screen) -
     return Trail(reached_ms, looked_at, due, (offset.real * across, offset.imag * down), completion_ms)
 
 
-def _offset(misses: Places) -> complex:
+def _offset(misses: Points) -> complex:
     """The shift that puts a fixation on the most items; NaN unless it does so for most of those in reach.
 
     `misses` is each fixation's position relative to each item. Counting items rather than fixations keeps a long stare
@@ -55,7 +56,7 @@ def _offset(misses: Places) -> complex:
     near = misses[fixation, item]
     seen, firsts = np.unique(item, return_index=True)
     if len(seen) < _MIN_ITEMS_FOR_OFFSET:
-        return complex(math.nan, math.nan)
+        return _UNKNOWN
     axis = np.linspace(-_MAX_OFFSET_DEG, _MAX_OFFSET_DEG, 21)
     shifts = (axis + 1j * axis[:, None]).ravel()
     closest = np.minimum.reduceat(np.abs(near.astype(np.complex64)[:, None] - shifts.astype(np.complex64)), firsts)
@@ -63,8 +64,9 @@ def _offset(misses: Places) -> complex:
     for _ in range(5):
         weights = np.exp(-0.5 * (np.abs(near - offset) / _CLUSTER_DEG) ** 2)
         offset = weights @ near / weights.sum()
-    hit = np.count_nonzero(np.minimum.reduceat(np.abs(near - offset), firsts) < 1.5 * _CLUSTER_DEG)
-    return complex(offset) if hit >= max(_MIN_ITEMS_FOR_OFFSET, 0.6 * len(seen)) else complex(math.nan, math.nan)
+    hits = np.abs(near - offset) < 1.5 * _CLUSTER_DEG
+    on_most_items = len(np.unique(item[hits])) >= max(_MIN_ITEMS_FOR_OFFSET, 0.6 * len(seen))
+    return complex(offset) if on_most_items and hits.mean() >= _MIN_HITS else _UNKNOWN
 
 
 def _arrivals(looked_at: Ints, count: int) -> Ints:

@@ -4,9 +4,12 @@ import math
 
 from .definition import Measure, Need
 from .gaze import Gaze
+from .oculomotor import OCULOMOTOR
+from .quality import QUALITY
 from .scanpath import AREAS, FIXATIONS, SCANPATH
+from .trail import TRAIL
 
-TOPICS = (FIXATIONS, SCANPATH, AREAS)
+TOPICS = (TRAIL, FIXATIONS, SCANPATH, OCULOMOTOR, AREAS, QUALITY)
 MEASURES: dict[str, Measure] = {measure.key: measure for topic in TOPICS for measure in topic.measures}
 
 
@@ -26,5 +29,5 @@ def evaluate(gaze: Gaze) -> tuple[dict[str, float], dict[str, str]]:
             if math.isfinite(value):
                 values[key] = value
             else:
-                unavailable[key] = "The trial holds too little gaze for it."
+                unavailable[key] = "The gaze in this trial does not determine it."
     return values, unavailable

@@ -4,11 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..records import Kind
 from .gaze import Gaze
-
-FAST_HZ = 250
-_RATE_TOLERANCE = 0.98
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +32,7 @@ class Measure:
     compute: Callable[[Gaze], float] = field(repr=False)
 
     def format(self, value: float) -> str:
-        """Three significant figures at most after the point, with the unit."""
+        """About three significant figures, with the unit."""
         if not math.isfinite(value):
             return "unavailable"
         size = abs(value)
@@ -69,18 +65,8 @@ class Topic:
         return define
 
 
-def _fast(gaze: Gaze) -> bool:
-    return gaze.trial.samples is not None and gaze.trial.samples.rate_hz >= FAST_HZ * _RATE_TOLERANCE
-
-
 ONE_FIXATION = Need("a fixation", lambda gaze: len(gaze.fixations) > 0)
 TWO_FIXATIONS = Need("two fixations", lambda gaze: len(gaze.fixations) > 1)
 THREE_FIXATIONS = Need("three fixations", lambda gaze: len(gaze.fixations) > 2)
-SAMPLES = Need("raw samples", lambda gaze: gaze.trial.samples is not None and len(gaze.trial.samples) > 1)
-FAST_SAMPLES = Need(f"raw samples at {FAST_HZ} Hz or more", _fast)
-SACCADES = Need("saccades, detected or listed with their size", lambda gaze: len(gaze.saccades) > 0)
-BLINKS = Need(
-    "raw samples, or a list of blinks",
-    lambda gaze: SAMPLES.met(gaze) or bool((gaze.events.kind == Kind.BLINK.value).any()),
-)
+SAMPLES = Need("raw samples", lambda gaze: gaze.samples.interval_ms > 0)
 TARGETS = Need("a stimulus with known targets", lambda gaze: len(gaze.stimulus.targets) > 1)

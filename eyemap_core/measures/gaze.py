@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..events import degrees
-from ..records import Bools, Box, Events, Floats, Kind, Screen, Stimulus, Trail, Trial
+from ..events import Points, degrees
+from ..records import Bools, Box, Events, Floats, Kind, Samples, Screen, Stimulus, Trail, Trial
 from .aoi import GRID, Areas, grid_over
 from .alignment import follow_trail
+
+_NO_SAMPLES = Samples(np.empty(0), np.empty(0), np.empty(0))
 
 
 def mean(values: Floats | Bools) -> float:
@@ -36,6 +37,8 @@ class Gaze:
     stimulus: Stimulus
     screen: Screen
     events: Events
+    part_a_ms: float = np.nan
+    """For an alternating trail, the completion time of the visit's trail of numbers."""
 
     @cached_property
     def fixations(self) -> Events:
@@ -47,26 +50,37 @@ class Gaze:
         known = np.isfinite(self.events.amplitude_deg) & (self.events.kind == Kind.SACCADE.value)
         return self.events[known]
 
+    @property
+    def samples(self) -> Samples:
+        return self.trial.samples or _NO_SAMPLES
+
+    @cached_property
+    def valid_samples(self) -> int:
+        return int(np.count_nonzero(np.isfinite(self.samples.x_px) & np.isfinite(self.samples.y_px)))
+
+    @property
+    def points_px(self) -> tuple[Floats, Floats]:
+        """Where gaze was: by the samples, or by the fixations where there are none."""
+        return self.samples.points_px if self.samples else (self.fixations.x_px, self.fixations.y_px)
+
     @cached_property
     def duration_ms(self) -> float:
-        samples = self.trial.samples
-        if samples is not None and len(samples) > 1:
-            return float(samples.time_ms[-1] + samples.interval_ms)
+        if self.samples.interval_ms > 0:
+            return float(self.samples.time_ms[-1] + self.samples.interval_ms)
         return float(np.fmax.reduce(self.events.end_ms, initial=0))
 
-    @cached_property
-    def observed_ms(self) -> float:
-        """The time in which events could be seen: the basis of every rate."""
-        return self.duration_ms - float(self.events.duration_ms[self.events.kind == Kind.LOSS.value].sum())
+    def per_minute(self, count: float) -> float:
+        """Of the time in which the eyes were tracked."""
+        tracked_ms = self.duration_ms - self.events.duration_ms[self.events.kind == Kind.LOSS.value].sum()
+        return 60_000 * count / tracked_ms if tracked_ms >= 1 else np.nan
 
     @cached_property
-    def places_deg(self) -> NDArray[np.complex128]:
+    def places_deg(self) -> Points:
         """Fixation centres as complex numbers: right of the screen's centre, plus i times below it."""
-        x, y = degrees(self.fixations.x_px, self.fixations.y_px, self.screen)
-        return x + 1j * y
+        return degrees(self.fixations.x_px, self.fixations.y_px, self.screen)
 
     @cached_property
-    def steps_deg(self) -> NDArray[np.complex128]:
+    def steps_deg(self) -> Points:
         return self.places_deg[1:] - self.places_deg[:-1]
 
     @cached_property

@@ -38,6 +38,13 @@ class Samples:
     def rate_hz(self) -> float:
         return 1000 / self.interval_ms if self.interval_ms > 0 else float("nan")
 
+    @cached_property
+    def points_px(self) -> tuple[Floats, Floats]:
+        """An even selection of the valid positions: enough to tell where gaze lies."""
+        x, y = (each[:: 1 + len(self) // 100_000] for each in (self.x_px, self.y_px))
+        valid = np.isfinite(x) & np.isfinite(y)
+        return x[valid], y[valid]
+
 
 class Kind(IntEnum):
     FIXATION = 0

@@ -1,0 +1,116 @@
+"""Whether a trial or a visit can be used, and why not."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..records import Quality, Verdict
+from .gaze import Gaze, mean
+from .placement import MAX_OFF_SCREEN_PCT, misplaced
+
+MIN_FIXATIONS = 15
+_ON_ITEMS_SHARE = 0.45
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A quality measure's bounds. With `refuse` below `caution`, less is worse."""
+
+    key: str
+    caution: float
+    refuse: float
+    fault: str
+    remedy: str
+
+
+LIMITS = (
+    Limit(
+        "off_screen_pct", 20, MAX_OFF_SCREEN_PCT,
+        "{:.0f}% of gaze lies outside the screen",
+        "Check the screen's resolution, and that the person kept to the task.",
+    ),
+    Limit(
+        "data_loss_pct", 10, 30,
+        "The tracker lost the eyes for {:.0f}% of the time",
+        "Check head position, glasses and eyelids.",
+    ),
+    Limit(
+        "precision_deg", 0.2, 0.5,
+        "The signal is noisy: gaze jumps by {:.2f}° from sample to sample",
+        "Check focus, lighting and reflections.",
+    ),
+    Limit(
+        "effective_rate_hz", 40, 20,
+        "Only {:.0f} samples a second hold gaze, so brief fixations are missed",
+        "Record at 60 Hz or more.",
+    ),
+    Limit("calibration_error_deg", 1, 1.5, "The calibration was off by {:.1f}°", "Calibrate again."),
+    Limit(
+        "target_offset_deg", 1, 1.5,
+        "Gaze lies {:.1f}° beside the targets throughout",
+        "Calibrate again, or correct the offset.",
+    ),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: str
+    refuses: bool
+    sentence: str
+
+
+def findings(gaze: Gaze, measures: Mapping[str, float]) -> Iterator[Finding]:
+    if sentence := misplaced(*gaze.points_px, gaze.screen):
+        # Degrees mean nothing on the wrong screen, so no other limit does either.
+        yield Finding("geometry", True, sentence)
+        return
+    for limit in LIMITS:
+        value, worse = measures[limit.key], math.copysign(1, limit.refuse - limit.caution)
+        if worse * (value - limit.caution) > 0:
+            yield Finding(limit.key, worse * (value - limit.refuse) > 0, f"{limit.fault.format(value)}. {limit.remedy}")
+    if not len(gaze.fixations):
+        yield Finding("empty", True, "No fixation was found. Check that the tracker saw the eyes.")
+    elif _misses_the_items(gaze):
+        advice = "Check that this stimulus was shown, on this screen, and calibrate again."
+        yield Finding("items", True, f"Gaze does not rest on the trail's items. {advice}")
+
+
+def _misses_the_items(gaze: Gaze) -> bool:
+    if len(gaze.stimulus.targets) < 2 or len(gaze.fixations) < MIN_FIXATIONS:
+        return False
+    return math.isnan(gaze.trail.offset_px[0]) and mean(gaze.trail.target >= 0) < _ON_ITEMS_SHARE
+
+
+def trial_quality(found: Sequence[Finding]) -> Quality:
+    refused = any(each.refuses for each in found)
+    verdict = Verdict.RECORD_AGAIN if refused else Verdict.CAUTION if found else Verdict.USABLE
+    return Quality(verdict, tuple(each.sentence for each in sorted(found, key=lambda each: not each.refuses)))
+
+
+def visit_quality(trials: Sequence[tuple[str, int, Sequence[Finding]]]) -> Quality:
+    """From each trial's title, number of fixations and findings. One bad trial is left out, and spoils no other."""
+    usable = [count for _, count, found in trials if not any(each.refuses for each in found)]
+    # The screen is the same throughout, so if it is wrong for most trials then the rest fit it by chance.
+    wrong_screen = 2 * sum(any(each.cause == "geometry" for each in found) for _, _, found in trials) > len(trials)
+    reasons = _by_cause(trials)
+    if trials and (wrong_screen or not usable):
+        return Quality(Verdict.RECORD_AGAIN, reasons)
+    if sum(usable) < MIN_FIXATIONS:
+        few = f"The visit has too few usable fixations: {sum(usable)}, where {MIN_FIXATIONS} are needed."
+        return Quality(Verdict.RECORD_AGAIN, (f"{few} Record for longer.", *reasons))
+    return Quality(Verdict.CAUTION if reasons else Verdict.USABLE, reasons)
+
+
+def _by_cause(trials: Sequence[tuple[str, int, Sequence[Finding]]]) -> tuple[str, ...]:
+    """One sentence for each cause, refusals first, however many trials share it."""
+    causes = defaultdict(list)
+    for title, _, found in trials:
+        for each in found:
+            causes[each.refuses, each.cause].append((title, each.sentence))
+    reasons = []
+    for (refuses, _), ((title, sentence), *others) in sorted(causes.items(), key=lambda item: not item[0][0]):
+        where = f"{title} and {len(others)} more" if others else title
+        reasons.append(f"{where}{' cannot be used' if refuses else ''}: {sentence}" if len(trials) > 1 else sentence)
+    return tuple(reasons)
