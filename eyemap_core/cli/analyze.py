@@ -20,6 +20,7 @@ def analyze(
     files: Annotated[list[Path], typer.Argument(help="One person's recordings: files, zips or folders.")],
     output: options.Output,
     model: options.ModelChoice = None,
+    demonstrate: options.Demonstrate = False,
     report: Annotated[bool, typer.Option("--report", help="Also write report.pdf and result.csv.")] = False,
     age: Annotated[float | None, typer.Option(min=1, max=120, help="The person's age in years.")] = None,
     screen: options.ScreenPx = None,
@@ -45,9 +46,8 @@ def analyze(
     visit, unread = read_visit(files, geometry=geometry, mapping=mapping, protocol=stated)
     if model is None and visit.simulated:
         chosen = options.chosen_model("demo")
-    analysis = scoring.analyze(
-        visit, chosen, protocol=stated, geometry=geometry, demonstrate=True, details={"age": age} if age else {}
-    )
+    demonstrate, details = demonstrate or model == "demo", {"age": age} if age else {}
+    analysis = scoring.analyze(visit, chosen, protocol=stated, geometry=geometry, demonstrate=demonstrate, details=details)
     standings = {}
     if chosen and analysis.score.fused is not None:
         from ..scoring import reference
@@ -89,6 +89,6 @@ def _summary(analysis: Analysis) -> list[str]:
         " ".join([f"Recording: {measured.quality.verdict}.", *measured.quality.reasons[:3]]),
         wording.assumptions(measured),
         f"{wording.headline(score)}. {wording.explanation(score)}",
-        streams and f"Streams: {', '.join(streams)}." or "",
+        f"Streams: {', '.join(streams)}." if streams else "",
         *wording.caveats(score),
     ]

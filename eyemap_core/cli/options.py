@@ -21,6 +21,9 @@ ProtocolFile = Annotated[Path | None, typer.Option("--protocol", help="A protoco
 ModelChoice = Annotated[
     str | None, typer.Option("--model", metavar="BUNDLE|demo|none", help="The model that scores.", show_default=False)
 ]
+Demonstrate = Annotated[
+    bool, typer.Option("--demonstrate", help="Let a model of simulated people score a real one, as --model demo does.")
+]
 
 
 def _pair(text: str | None, option: str) -> tuple[float, float] | None:
@@ -48,8 +51,8 @@ def stated_protocol(path: Path | None) -> Protocol:
 
 
 def chosen_model(choice: str) -> "Model | None":
-    if choice.casefold() == "none":
+    if choice == "none":
         return None
     from ..scoring import load_model
 
-    return load_model(DEMO_MODEL if choice.casefold() == "demo" else Path(choice))
+    return load_model(DEMO_MODEL if choice == "demo" else Path(choice))

@@ -11,5 +11,5 @@ for folder in (SAMPLE_COHORT, SAMPLE_VISITS):
     shutil.rmtree(folder, ignore_errors=True)
 write_cohort(SAMPLE_COHORT)
 for number, (name, is_case) in enumerate([("SIM-case", True), ("SIM-control", False)]):
-    rng = np.random.default_rng([1, number])
+    rng = np.random.default_rng([0, 0, number])
     write_visit(simulate_visit(name, draw_person(rng, is_case), rng, rate_hz=1250), SAMPLE_VISITS)
