@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from eyemap_core.records import EyeMapError, User
+from eyemap_core.records import EyeMapError, Progress, User
 
 from .access import signed_in_user
 from .text import plain
@@ -46,3 +46,25 @@ def _opened(location: "Location") -> "Store":
     from eyemap_core.store import open_store
 
     return open_store(location)
+
+
+def forget_everything() -> None:
+    """After an erasure or a restore, nothing that was worked out before may be shown again."""
+    st.cache_data.clear()
+    st.cache_resource.clear()
+    st.session_state.clear()
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that shows each stage in turn, and goes when the block ends."""
+    place = st.empty()
+
+    def report(stage: str, done: int, total: int) -> None:
+        if done % max(1, total // 100) == 0:
+            place.progress(done / max(done, total, 1), f"{stage}: {done:,} of {total:,}")
+
+    try:
+        yield report
+    finally:
+        place.empty()

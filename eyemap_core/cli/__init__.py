@@ -7,6 +7,7 @@ import typer
 from ..records import EyeMapError
 from .analyze import analyze
 from .app import app
+from .backup import backup, restore
 from .convert import convert
 from .events import events
 from .simulate import simulate
@@ -23,6 +24,8 @@ cli.command()(analyze)
 cli.command()(convert)
 cli.command()(events)
 cli.command()(simulate)
+cli.command()(backup)
+cli.command()(restore)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The clinic's records: a database, files beside it, migrations, the model registry and the audit log."""
 
 from ..records import User
+from .backups import Backup
 from .clinic import Store, open_store
 from .entries import (
     CONTROL,
@@ -17,4 +18,5 @@ from .entries import (
     StoredVisit,
     VisitDetails,
 )
+from .erasure import Reach
 from .location import Location

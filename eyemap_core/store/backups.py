@@ -38,6 +38,15 @@ class Backup:
     made_at: dt.datetime
     manifest: Manifest | None
 
+    @property
+    def warning(self) -> str:
+        if not (self.manifest and self.manifest.lost):
+            return ""
+        return (
+            f"The backup lacks files that are missing or damaged in the store ({len(self.manifest.lost)}). "
+            "Check the disk, and keep your earlier backups."
+        )
+
 
 def manifest_of(archive: zipfile.ZipFile) -> Manifest:
     if MANIFEST not in archive.namelist():

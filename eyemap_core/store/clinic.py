@@ -1,8 +1,9 @@
 """The store as a whole, and opening it."""
 
+from functools import partial
 from pathlib import Path
 
-from ..records import Progress, StoreError, User, no_progress
+from ..records import StoreError
 from . import migrations
 from .audit_log import AuditLog
 from .backups import Backups, fresh_path, write_backup
@@ -13,8 +14,9 @@ from .location import Location
 from .mappings import Mappings
 from .patients import Patients
 from .protocols import Protocols
+from .reanalysis import analyse_again, pooled_fixations
 from .registry import Registry
-from .restoring import Restored, restore
+from .restoring import restore
 from .results import Results
 from .schema import REVISION
 from .signed import Reports
@@ -39,13 +41,13 @@ class Store:
         self.audit = AuditLog(database)
         self.erasure = Erasure(database)
         self.backups = Backups(database)
+        self.restore = partial(restore, database)
+        self.analyse_again = partial(analyse_again, database)
+        self.pooled_fixations = partial(pooled_fixations, database)
 
     @property
     def cache_folder(self) -> Path:
         return self.database.cache_folder
-
-    def restore(self, user: User, path: Path, progress: Progress = no_progress) -> Restored:
-        return restore(self.database, user, path, progress)
 
 
 def open_store(location: Location | None = None) -> Store:

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
+from ..readers import ColumnMapping
 from ..records import (
     Cohort,
     Geometry,
@@ -23,7 +23,7 @@ from .files import digest_of
 from .packed import gaze_digests, pack
 from .patients import add_patient, group_named, patient_named, set_label
 from .protocols import Protocols, filed_protocol, protocol_used
-from .results import RESULTS, add_result
+from .results import RESULTS, UPLOAD, add_result
 from .schema import patients, protocols, results, visits
 from .sources import keep_originals, without_shared_names
 from .visits import Visits, add_visit, visit_with
@@ -48,7 +48,7 @@ def _details(person: Participant) -> PatientDetails:
 
 
 def _digests(person: Participant, visit: Visit) -> set[str]:
-    return gaze_digests(visit.trials) or {digest_of(folded(person.id).encode() + pack(visit.trials))}
+    return gaze_digests(visit.trials) or {UPLOAD + digest_of(folded(person.id).encode() + pack(visit.trials))}
 
 
 def _patient(change: Change, person: Participant, group: str) -> Patient:
@@ -93,7 +93,7 @@ class Cohorts(Part):
         cohort: Cohort,
         source: Path | None = None,
         geometry: Geometry = Geometry(),
-        mapping: Any = None,
+        mapping: ColumnMapping | None = None,
         progress: Progress = no_progress,
     ) -> Filed:
         """All or nothing. `source` is the folder or zip that the cohort was read from, for its original files."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..readers import ColumnMapping
 from ..records import Correction, Geometry, Groups, Protocol, StoreError, Visit
 
 CONTROL = Groups().control
@@ -98,7 +99,7 @@ class Inputs:
 
     protocol: Protocol = field(default_factory=Protocol)
     geometry: Geometry = field(default_factory=Geometry)
-    mapping: Any = None
+    mapping: ColumnMapping | None = None
     corrections: tuple[Correction, ...] = ()
 
 

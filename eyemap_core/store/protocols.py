@@ -122,6 +122,7 @@ class Protocols(Part):
 
     def revise(self, user: User, before: tuple[ProtocolVersion, Protocol], protocol: Protocol) -> ProtocolVersion:
         """Replace the protocol as the user saw it. Only a change that results depend on makes a new version."""
+        user.must_be_admin("change a protocol")
         version, seen = before
         name = checked_name(protocol.name, "the protocol's name")
         with self._database.changing(user) as change:

@@ -30,6 +30,12 @@ class Restored:
     erased_again: int
     replaced: Path | None
 
+    @property
+    def summary(self) -> str:
+        erased = f" Erased since the backup, and so left out: {self.erased_again}." if self.erased_again else ""
+        replaced = f" What the store held before is in {self.replaced}" if self.replaced else ""
+        return f"Restored. Patients: {self.patients:,}. Visits: {self.visits:,}.{erased}{replaced}"
+
 
 def restore(database: Database, user: User, path: Path, progress: Progress = no_progress) -> Restored:
     """All or nothing. The audit log keeps its own entries, and whoever it shows as erased stays erased."""

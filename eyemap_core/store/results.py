@@ -1,18 +1,20 @@
 """Results, each kept with what made it. A new result is added beside the old ones, and none is ever changed."""
 
-from typing import Any
-
 import pydantic_core
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from .. import reports
-from ..records import Analysis, Correction, DetectorSettings, Geometry, StoreError, User
+from ..readers import ColumnMapping
+from ..records import Analysis, Correction, DetectorSettings, Geometry, StoreError, User, Visit
+from ..reports.result import result_dict
 from .database import Change, Part, Reading, Row, record
 from .entries import CONTROL, Control, Inputs, PatientDetails, StoredResult, StoredVisit, VisitDetails
-from .packed import gaze_digests, unpack
+from .packed import gaze_digests
 from .protocols import OUT_OF_DATE, filed_protocol, protocol_used
-from .schema import patients, protocols, results, versions, visits
+from .schema import fingerprints, patients, protocols, results, versions, visits
+
+UPLOAD = "upload "
+"""Starts a fingerprint that is not of gaze."""
 
 IN_DATE_ORDER = (sa.func.coalesce(visits.c.date, sa.func.date(visits.c.saved_at)), visits.c.saved_at)
 RESULTS = (
@@ -27,7 +29,7 @@ class Method(BaseModel):
 
     settings: DetectorSettings
     geometry: Geometry
-    mapping: Any
+    mapping: ColumnMapping | None
     corrections: tuple[Correction, ...]
 
 
@@ -39,8 +41,9 @@ def result_from(row: Row) -> StoredResult:
     return record(StoredResult, row, content={"participant": row["pseudonym"]} | row["content"])
 
 
-def newest_result(reading: Reading, visit: str) -> Row:
-    return reading.one(RESULTS.where(results.c.visit == visit, results.c.newest))
+def has_same_gaze(reading: Reading, key: str, visit: Visit) -> bool:
+    stored = reading.values(sa.select(fingerprints.c.fingerprint).filter_by(visit=key))
+    return {each for each in stored if not each.startswith(UPLOAD)} == gaze_digests(visit.trials)
 
 
 def add_result(change: Change, visit: str, analysis: Analysis, inputs: Inputs, version: str | None = None) -> str:
@@ -48,7 +51,7 @@ def add_result(change: Change, visit: str, analysis: Analysis, inputs: Inputs, v
     measured, score = analysis.measured, analysis.score
     if score.demonstration:
         raise StoreError("A demonstration result cannot be saved. Switch the demonstration off, then save.")
-    content = {name: value for name, value in reports.result_dict(analysis).items() if name != "participant"}
+    content = {name: value for name, value in result_dict(analysis).items() if name != "participant"}
     method = Method(
         settings=measured.settings, geometry=inputs.geometry, mapping=inputs.mapping, corrections=measured.corrections
     )
@@ -71,8 +74,7 @@ class Results(Part):
         """A further result of a stored visit. If it equals the newest, that one is returned."""
         with self._database.changing(user) as change:
             row = change.get(visits, visit)
-            stored = unpack(change.files.read(row["trials"]), "")
-            if gaze_digests(stored) != gaze_digests(analysis.measured.visit.trials):
+            if not has_same_gaze(change, visit, analysis.measured.visit):
                 raise StoreError("This result is of other recordings than the stored visit's, so it cannot join it.")
             before = change.count(results, results.c.visit == visit)
             key = add_result(change, visit, analysis, inputs)

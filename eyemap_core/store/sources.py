@@ -33,4 +33,25 @@ def without_shared_names(people: Sequence[Participant]) -> Iterator[Participant]
 
 
 def keep_originals(change: Change, source: Path, visits: Mapping[str, Visit], inputs: Inputs) -> None:
-    pass
+    """Keep each file with the visits, by key, that were read from it.
+
+    A file that also holds someone who is not being filed is not kept, since their erasure could never find it.
+    """
+    read_from = defaultdict(set)
+    for key, visit in visits.items():
+        for trial in visit.trials:
+            read_from[trial.recording.name].add(key)
+    with readers.unpacked([source]) as files:
+        for file in files:
+            keys = read_from.get(file.name) or read_from.get(file.name.partition("/")[2], set())
+            owners = {visits[key].participant for key in keys}
+            if keys and _people_in(file.path, inputs) == len(owners):
+                content = file.path.read_bytes()
+                columns = {"name": file.name.rpartition("/")[2], "size": len(content), "content": change.keep(content)}
+                for key in keys:
+                    change.insert(originals, visit=key, shared=len(owners) > 1, **columns)
+
+
+def _people_in(path: Path, inputs: Inputs) -> int:
+    trials = readers.read_recording(path, geometry=inputs.geometry, mapping=inputs.mapping, protocol=inputs.protocol)
+    return len({trial.participant for trial in trials})

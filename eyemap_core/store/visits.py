@@ -9,11 +9,10 @@ from ..records import Analysis, StoreError, User, Visit
 from .database import Change, Part, Reading, record
 from .entries import Inputs, OpenedVisit, Original, Patient, PatientDetails, StoredVisit, VisitDetails
 from .files import digest_of
-from .mappings import mapping_from
 from .packed import gaze_digests, pack, unpack
 from .patients import add_patient, patient_from
 from .protocols import Protocols
-from .results import IN_DATE_ORDER, RESULTS, Method, add_result, result_from, visit_from
+from .results import IN_DATE_ORDER, RESULTS, UPLOAD, Method, add_result, has_same_gaze, result_from, visit_from
 from .schema import fingerprints, now, originals, patients, results, visits
 
 
@@ -50,7 +49,7 @@ class Visits(Part):
         """File a visit under a patient's key, or under a new patient. Once this returns, it is on the disk."""
         visit = analysis.measured.visit
         # The same files are the same visit even if they are read in another way.
-        upload = {digest_of("".join(sorted(map(digest_of, files.values()))).encode())} if files else set()
+        upload = {UPLOAD + digest_of("".join(sorted(map(digest_of, files.values()))).encode())} if files else set()
         with self._database.changing(user) as change:
             if isinstance(patient, str):
                 owner = patient_from(change.get(patients, patient))
@@ -68,6 +67,11 @@ class Visits(Part):
         """The stored visit that has any of these trials, whatever their files and people are called."""
         with self._database.reading() as reading:
             return visit_with(reading, gaze_digests(visit.trials))
+
+    def is_all_of(self, key: str, visit: Visit) -> bool:
+        """Whether a stored visit has exactly these trials."""
+        with self._database.reading() as reading:
+            return has_same_gaze(reading, key, visit)
 
     def of(self, patient: str) -> list[StoredVisit]:
         """Oldest first."""
@@ -89,7 +93,7 @@ class Visits(Part):
             patient,
             visit_from(row),
             Visit(patient.details.pseudonym, trials, date=row["date"], medication=row["medication"]),
-            Inputs(protocol, method.geometry, method.mapping and mapping_from(method.mapping), method.corrections),
+            Inputs(protocol, method.geometry, method.mapping, method.corrections),
             result_from(made),
         )
 
@@ -98,8 +102,8 @@ class Visits(Part):
             change.edit(visits, visit.key, visit.revision, **asdict(details))
             change.log("edited", visit.patient, "visit")
 
-    def move(self, user: User, visit: StoredVisit, patient: str | PatientDetails) -> None:
-        """Put a visit that was filed wrongly under another patient's key, or under a new patient."""
+    def move(self, user: User, visit: StoredVisit, patient: str | PatientDetails) -> str:
+        """Put a visit that was filed wrongly under another patient, stored or new. Returns their key."""
         with self._database.changing(user) as change:
             simulated = change.get(patients, visit.patient)["simulated"]
             key = patient if isinstance(patient, str) else add_patient(change, patient, simulated).key
@@ -108,6 +112,7 @@ class Visits(Part):
             change.edit(visits, visit.key, visit.revision, patient=key)
             change.log("moved visit", visit.patient, f"to {key}")
             change.log("moved visit", key, f"from {visit.patient}")
+            return key
 
     def originals(self, key: str) -> list[Original]:
         query = originals.select().filter_by(visit=key)

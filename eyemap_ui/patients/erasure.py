@@ -1,0 +1,50 @@
+"""Erasing a patient, after saying what will go with them."""
+
+import streamlit as st
+
+from eyemap_core.records import User
+from eyemap_core.store import Patient, Reach
+
+from ..forms import counted, moment
+from ..page import forget_everything, refusals, the_store
+from ..text import plain
+
+_DONE = "patients.erased"
+
+
+@st.dialog("Erase this patient", width="medium")
+def ask_to_erase(user: User, patient: Patient, reach: Reach) -> None:
+    pseudonym = patient.details.pseudonym
+    lost = [f"{plain(pseudonym)}, with {counted(reach.visits, 'visit')} and all their files, results and reports."]
+    lost += [
+        f"The {'**active** ' * model.active}model {plain(model.name)}, which was trained on this patient."
+        for model in reach.models
+    ]
+    lost += [f"The file {plain(name)}. The other people in it keep their own data." for name in reach.shared_files]
+    st.markdown("This deletes for good:\n" + "".join(f"\n- {line}" for line in lost))
+    if reach.backups:
+        st.warning(_backups(reach))
+    typed = st.text_input("Type the patient's id to confirm", live=True)
+    if st.button("Erase for good", type="primary", disabled=typed.strip().casefold() != pseudonym.casefold()):
+        with refusals(), st.spinner("Erasing…"):
+            done = the_store().erasure.erase(user, patient.key, reach)
+            forget_everything()
+            st.session_state[_DONE] = done
+            st.rerun()
+
+
+def erasure_notice() -> None:
+    if reach := st.session_state.pop(_DONE, None):
+        st.success("The patient has been erased." + ("" if reach.backups else " No backup holds them."))
+        if reach.backups:
+            st.warning(_backups(reach))
+
+
+def _backups(reach: Reach) -> str:
+    lines = [
+        f"\n- {plain(backup.path)} ({moment(backup.made_at)}{'' if backup.manifest else '; no longer at this path'})"
+        for backup in reach.backups
+    ]
+    return "These backups still hold the patient. Make a new backup, then delete them and any copies:\n" + "".join(
+        lines
+    )

@@ -1,0 +1,23 @@
+"""The clinic's patients and their visits."""
+
+import streamlit as st
+
+from eyemap_ui.page import open_page, refusals, the_store
+from eyemap_ui.patients import choose_patient, erasure_notice, patient_record
+
+user = open_page("Patients")
+st.header("Patients", anchor=False)
+erasure_notice()
+
+with refusals():
+    if not (the_store().patients.count() or the_store().patients.count(simulated=True)):
+        st.info("No patients yet. Upload a recording on the Analyze page and save it, or file a whole cohort.")
+        st.stop()
+    left, right = st.columns([1, 2.4], gap="large")
+    with left:
+        patient = choose_patient()
+    with right:
+        if patient:
+            patient_record(user, patient)
+        else:
+            st.info("Choose a patient to see their visits.")
