@@ -6,7 +6,8 @@ import streamlit as st
 
 from eyemap_core.records import User
 from eyemap_core.reports.spreadsheet import csv_bytes
-from eyemap_core.store import Backup, Store
+from eyemap_core.store import Store
+from eyemap_core.store.backups import Backup
 
 from .forms import counted, moment
 from .page import forget_everything, progress_bar, refusals, the_store

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 def open_page(title: str) -> User:
     """Set the page up and guard it. Every page calls this itself, because a deep link skips app.py."""
     st.set_page_config(f"{title} · EyeMap", layout="wide")
+    st.html("<style>.stMainBlockContainer { padding: 4.2rem 2rem 3rem }</style>")
     return signed_in_user()
 
 

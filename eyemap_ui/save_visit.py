@@ -11,9 +11,11 @@ from .forms import age_and_sex, patient_by_id, visit_fields
 from .page import refusals, the_store
 from .text import plain
 
+_SAVED = "save_visit.saved"
+
 
 def save_visit(user: User, analysis: Analysis, files: Mapping[str, bytes], inputs: Inputs) -> StoredVisit | None:
-    """A button, or word of where the recording is saved. Returns the stored visit if it has exactly these trials."""
+    """A button to save an upload. Returns its visit once saved, or when the user asks for the copy saved before."""
     store, visit = the_store(), analysis.measured.visit
     stored = store.visits.holding(visit)
     if stored is None:
@@ -22,11 +24,9 @@ def save_visit(user: User, analysis: Analysis, files: Mapping[str, bytes], input
             _ask(user, analysis, files, inputs)
         return None
     owner = plain(store.patients.get(stored.patient).details.pseudonym)
-    if not store.visits.is_all_of(stored.key, visit):
-        st.caption(f":material/info: Some of these trials are already saved under {owner}, so this cannot be saved.")
-        return None
-    st.caption(f":material/check: Saved under {owner}")
-    return stored
+    part = "Already" if store.visits.is_all_of(stored.key, visit) else "Partly"
+    just_saved = st.session_state.pop(_SAVED, None) == stored.key
+    return stored if just_saved or st.button(f"{part} saved under {owner}: open it", icon=":material/info:") else None
 
 
 @st.dialog("Save visit", width="medium")
@@ -40,5 +40,5 @@ def _ask(user: User, analysis: Analysis, files: Mapping[str, bytes], inputs: Inp
     if st.button("Save", type="primary"):
         with refusals():
             owner = patient.key if patient else PatientDetails(pseudonym, age, sex=sex)
-            the_store().visits.save(user, owner, details, analysis, files, inputs)
+            st.session_state[_SAVED] = the_store().visits.save(user, owner, details, analysis, files, inputs).key
             st.rerun()

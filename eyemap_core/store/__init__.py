@@ -1,8 +1,8 @@
 """The clinic's records: a database, files beside it, migrations, the model registry and the audit log."""
 
+from typing import TYPE_CHECKING, Any
+
 from ..records import User
-from .backups import Backup
-from .clinic import Store, open_store
 from .entries import (
     CONTROL,
     Activation,
@@ -18,5 +18,16 @@ from .entries import (
     StoredVisit,
     VisitDetails,
 )
-from .erasure import Reach
 from .location import Location
+
+if TYPE_CHECKING:
+    from .clinic import Store, open_store
+
+
+def __getattr__(name: str) -> Any:
+    """SQLAlchemy is loaded only when a store is wanted, which the dashboard's first screen does not."""
+    if name not in ("Store", "open_store"):
+        raise AttributeError(name)
+    from . import clinic
+
+    return getattr(clinic, name)

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from ..records import User
 from .database import Part, record
-from .schema import audit, now
+from .schema import audit, now, patients
 
 _ONE_VIEWING = dt.timedelta(minutes=10)
 
@@ -29,9 +29,10 @@ class AuditLog(Part):
             change.log(action, subject, detail)
 
     def viewed(self, user: User, patient: str) -> None:
-        """A page runs again at every click, so looks that follow closely make one entry."""
+        """A page runs again at every click, so looks that follow closely make one entry. Refuses if erased."""
         same = (audit.c.subject == patient, audit.c.author == user.name, audit.c.action == "viewed")
         with self._database.reading() as reading:
+            reading.get(patients, patient)
             known = reading.count(audit, *same, audit.c.at > now() - _ONE_VIEWING)
         if not known:
             self.record(user, "viewed", patient)

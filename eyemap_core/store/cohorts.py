@@ -107,7 +107,7 @@ class Cohorts(Part):
             analysed.append([analyze(visit, None, protocol=protocol, geometry=geometry) for visit in person.visits])
             progress("Measuring", done, len(people))
         with self._database.changing(user) as change:
-            before, version = change.count(patients), filed_protocol(change, protocol)
+            before, version = change.count(patients), filed_protocol(change, protocol, people[0].visits[0].simulated)
             groups = {None: "", False: CONTROL, True: group_named(change, cohort.groups.case)}
             added: dict[str, Visit] = {}
             for done, (person, analyses) in enumerate(zip(people, analysed, strict=True), 1):

@@ -151,11 +151,14 @@ class Report:
 
 @dataclass(frozen=True)
 class ProtocolVersion:
+    """A simulated protocol came with simulated data. Its screen is made up, and is never lent to a real recording."""
+
     key: str
     protocol_key: str
     name: str
     number: int
     out_of_date: bool
+    simulated: bool
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from .files import Files, digest_of
 from .schema import protocols, versions
 
 OUT_OF_DATE = (versions.c.number < protocols.c.latest).label("out_of_date")
-_VERSIONS = sa.select(versions, protocols.c.name, OUT_OF_DATE).join(protocols)
+_VERSIONS = sa.select(versions, protocols.c.name, protocols.c.simulated, OUT_OF_DATE).join(protocols)
+_MAX_STEM = 60
 
 
 class _Saved(BaseModel):
@@ -58,8 +59,9 @@ def version_of(reading: Reading, key: str) -> ProtocolVersion:
     return record(ProtocolVersion, reading.one(_VERSIONS.where(versions.c.key == key)))
 
 
-def _found(reading: Reading, protocol: Protocol) -> ProtocolVersion | None:
-    row = reading.first(_VERSIONS.where(versions.c.layout == layout_of(protocol)).order_by(OUT_OF_DATE, "number"))
+def _found(reading: Reading, protocol: Protocol, simulated: bool) -> ProtocolVersion | None:
+    query = _VERSIONS.where(versions.c.layout == layout_of(protocol), protocols.c.simulated.in_({False, simulated}))
+    row = reading.first(query.order_by(protocols.c.simulated.desc(), OUT_OF_DATE, versions.c.at.desc()))
     return record(ProtocolVersion, row) if row else None
 
 
@@ -71,21 +73,22 @@ def _add_version(change: Change, protocol_key: str, number: int, protocol: Proto
     )
 
 
-def filed_protocol(change: Change, protocol: Protocol) -> ProtocolVersion:
+def filed_protocol(change: Change, protocol: Protocol, simulated: bool) -> ProtocolVersion:
     """The stored version that equals `protocol`, which is added under a name of its own if there is none."""
-    if found := _found(change, protocol):
+    if found := _found(change, protocol, simulated):
         return found
-    stem = name = checked_name(protocol.name or "Protocol", "the protocol's name")
+    stem = name = (" ".join(protocol.name.split())[:_MAX_STEM] or "Protocol") + " (simulated)" * simulated
     taken = {folded(each) for each in change.values(sa.select(protocols.c.name))}
     for number in range(2, len(taken) + 2):
         name = f"{stem} {number}" if folded(name) in taken else name
-    return version_of(change, _add_version(change, change.insert(protocols, name=name, latest=1), 1, protocol))
+    key = change.insert(protocols, name=name, simulated=simulated, latest=1)
+    return version_of(change, _add_version(change, key, 1, protocol))
 
 
 class Protocols(Part):
     def current(self) -> list[ProtocolVersion]:
         """The latest version of each protocol, by name."""
-        query = _VERSIONS.where(~OUT_OF_DATE).order_by(protocols.c.name)
+        query = _VERSIONS.where(~OUT_OF_DATE).order_by(protocols.c.simulated, protocols.c.name)
         with self._database.reading() as reading:
             return [record(ProtocolVersion, row) for row in reading.rows(query)]
 
@@ -98,27 +101,29 @@ class Protocols(Part):
             row = reading.one(_VERSIONS.where(versions.c.key == key))
         return replace(_decoded(self._database.files, row["content"]), name=row["name"])
 
-    def find(self, protocol: Protocol) -> ProtocolVersion | None:
+    def find(self, protocol: Protocol, simulated: bool = False) -> ProtocolVersion | None:
         with self._database.reading() as reading:
-            return _found(reading, protocol)
+            return _found(reading, protocol, simulated)
 
     def matching(self, visit: Visit) -> ProtocolVersion | None:
         """The protocol that knows most of the visit's stimuli at its resolution; None if none does, or two tie."""
         names = {stimulus_key(trial.stimulus) for trial in visit.trials}
         sizes = {trial.recording.geometry.size_px for trial in visit.trials} - {None}
-        known: dict[ProtocolVersion, int] = {}
+        ranks = {}
         for version in self.current():
             protocol = self.load(version.key)
-            if protocol.geometry.size_px is None or sizes <= {protocol.geometry.size_px}:
-                known[version] = sum(protocol.find(name) is not None for name in names)
-        best = [version for version, count in known.items() if count == max(known.values()) > 0]
+            known = sum(protocol.find(name) is not None for name in names)
+            same_screen = protocol.geometry.size_px is None or sizes <= {protocol.geometry.size_px}
+            if known and same_screen and (visit.simulated or not version.simulated):
+                ranks[version] = (known, version.simulated)
+        best = [version for version, rank in ranks.items() if rank == max(ranks.values())]
         return best[0] if len(best) == 1 else None
 
     def add(self, user: User, protocol: Protocol) -> ProtocolVersion:
         with self._database.changing(user) as change:
-            if found := _found(change, protocol):
+            if found := _found(change, protocol, simulated=False):
                 raise StoreError(f"This is the same as version {found.number} of {found.name}. Edit that protocol.")
-            return filed_protocol(change, protocol)
+            return filed_protocol(change, protocol, simulated=False)
 
     def revise(self, user: User, before: tuple[ProtocolVersion, Protocol], protocol: Protocol) -> ProtocolVersion:
         """Replace the protocol as the user saw it. Only a change that results depend on makes a new version."""

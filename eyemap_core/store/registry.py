@@ -60,7 +60,7 @@ class Registry(Part):
                 models,
                 key=model.summary.id,
                 name=name,
-                version=version or filed_protocol(change, model.protocol).key,
+                version=version or filed_protocol(change, model.protocol, model.summary.simulated).key,
                 simulated=model.summary.simulated,
                 bundle=change.keep(bundles.archive(model, keys, scratch)),
             )

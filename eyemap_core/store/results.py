@@ -1,6 +1,5 @@
 """Results, each kept with what made it. A new result is added beside the old ones, and none is ever changed."""
 
-import pydantic_core
 import sqlalchemy as sa
 from pydantic import BaseModel
 
@@ -55,11 +54,13 @@ def add_result(change: Change, visit: str, analysis: Analysis, inputs: Inputs, v
     method = Method(
         settings=measured.settings, geometry=inputs.geometry, mapping=inputs.mapping, corrections=measured.corrections
     )
+    if version is None:
+        version = filed_protocol(change, protocol_used(measured.visit.trials, inputs), measured.visit.simulated).key
     columns = {
-        "version": version or filed_protocol(change, protocol_used(measured.visit.trials, inputs)).key,
+        "version": version,
         "model_id": analysis.model.id if analysis.model else None,
         "method": method.model_dump(mode="json"),
-        "content": pydantic_core.to_jsonable_python(content, inf_nan_mode="null"),
+        "content": content,
     }
     last = change.first(results.select().filter_by(visit=visit, newest=True))
     if last and all(last[name] == value for name, value in columns.items()):

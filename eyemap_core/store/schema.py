@@ -81,7 +81,7 @@ labels = sa.Table(
     _column("group"), _column("basis"), *_stamp(),
 )
 protocols = sa.Table(
-    "protocols", metadata, _key(), _column("name"), _column("latest", Integer),
+    "protocols", metadata, _key(), _column("name"), _column("simulated", Boolean), _column("latest", Integer),
 )
 versions = sa.Table(
     "versions", metadata, _key(), _part_of("protocol_key", "protocols"), _column("number", Integer),

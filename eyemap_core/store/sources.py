@@ -9,9 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..readers import read_recording, unpacked
 from ..records import Participant, Trial, Visit
 from .database import Change
 from .entries import Inputs
+from .schema import originals
 
 SHARED_NAME = "cohort file"
 
@@ -41,7 +43,7 @@ def keep_originals(change: Change, source: Path, visits: Mapping[str, Visit], in
     for key, visit in visits.items():
         for trial in visit.trials:
             read_from[trial.recording.name].add(key)
-    with readers.unpacked([source]) as files:
+    with unpacked([source]) as files:
         for file in files:
             keys = read_from.get(file.name) or read_from.get(file.name.partition("/")[2], set())
             owners = {visits[key].participant for key in keys}
@@ -53,5 +55,5 @@ def keep_originals(change: Change, source: Path, visits: Mapping[str, Visit], in
 
 
 def _people_in(path: Path, inputs: Inputs) -> int:
-    trials = readers.read_recording(path, geometry=inputs.geometry, mapping=inputs.mapping, protocol=inputs.protocol)
+    trials = read_recording(path, geometry=inputs.geometry, mapping=inputs.mapping, protocol=inputs.protocol)
     return len({trial.participant for trial in trials})

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from eyemap_core.records import User
-from eyemap_core.store import Patient, Reach
+from eyemap_core.store import Patient
+from eyemap_core.store.erasure import Reach
 
 from ..forms import counted, moment
 from ..page import forget_everything, refusals, the_store

@@ -37,7 +37,8 @@ def upgrade() -> None:
         sa.Index("ix_patients_seen", "simulated", "seen_at"),
     )
     op.create_table(
-        "protocols", sa.Column("key", sa.Text, primary_key=True), _column("name"), _column("latest", sa.Integer),
+        "protocols", sa.Column("key", sa.Text, primary_key=True), _column("name"), _column("simulated", sa.Boolean),
+        _column("latest", sa.Integer),
     )
     op.create_table(
         "labels", sa.Column("key", sa.Text, primary_key=True), _part_of("patient", "patients"),
