@@ -6,11 +6,13 @@ Each threshold is the larger of a physiological floor and a multiple of the loca
 import numpy as np
 
 from ..records import Bools, DetectorSettings, Floats, Ints, Kind
+from .drift import drift_cuts
 from .noise import noise_speed
 from .runs import leading, members, peaks, reduced, runs, windows
 from .trace import VELOCITY_MS, Points, Trace
 
 MIN_FIXATION_MS = 40
+NO_EVENT = 255
 
 # Noise is a median speed, so five times it is about six standard deviations, and twice it is seldom reached.
 _NOISE_SPAN_MS = 600
@@ -52,6 +54,7 @@ def adaptive(trace: Trace, closed: Bools, settings: DetectorSettings) -> Ints:
     else:
         labels[members(np.minimum(onsets + 1, offsets - 1), offsets)] = Kind.SACCADE
     labels[_unseen_saccades(trace, labels)] = Kind.SACCADE
+    labels[drift_cuts(trace, (labels == Kind.FIXATION.value) & ~closed)] = NO_EVENT
     return labels
 
 

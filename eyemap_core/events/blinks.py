@@ -4,7 +4,7 @@ import numpy as np
 
 from ..records import Bools, Ints, Kind
 from .noise import noise_speed
-from .runs import joined, members, reduced, runs
+from .runs import joined, reduced, runs
 from .trace import Trace
 
 # A shorter gap is the tracker's hiccup and is bridged, unless the lid is seen to move. A longer one is no blink.

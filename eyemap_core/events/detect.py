@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..records import DetectorSettings, Events, Floats, Ints, Kind, ReadError, Screen, Trial
-from .adaptive import MIN_FIXATION_MS, adaptive
+from .adaptive import MIN_FIXATION_MS, NO_EVENT, adaptive
 from .blinks import find_closures
 from .classic import idt, ivt
 from .runs import members
@@ -43,7 +43,7 @@ def detect_events(trial: Trial, screen: Screen, settings: DetectorSettings = Det
     shortest_ms = MIN_FIXATION_MS if settings.detector == "adaptive" else settings.min_fixation_ms
     events = _assemble(trace, labels)
     brief = (events.kind == Kind.FIXATION) & (events.duration_ms < shortest_ms - trace.interval_ms / 2)
-    return events[~brief]
+    return events[~brief & (events.kind != NO_EVENT)]
 
 
 def _assemble(trace: Trace, labels: Ints) -> Events:

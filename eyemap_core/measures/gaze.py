@@ -7,8 +7,8 @@ import numpy as np
 
 from ..events import Points, degrees
 from ..records import Bools, Box, Events, Floats, Kind, Samples, Screen, Stimulus, Trail, Trial
-from .aoi import GRID, Areas, grid_over
 from .alignment import follow_trail
+from .aoi import GRID, Areas, grid_over
 
 _NO_SAMPLES = Samples(np.empty(0), np.empty(0), np.empty(0))
 

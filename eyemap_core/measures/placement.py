@@ -25,6 +25,6 @@ def misplaced(x_px: Floats, y_px: Floats, screen: Screen) -> str:
     if (outside := outside_pct(x_px, y_px, screen)) > MAX_OFF_SCREEN_PCT:
         return (
             f"{outside:.0f}% of gaze lies outside a screen of {screen.width_px} × {screen.height_px} pixels. "
-            "Check the resolution, and that positions are pixels from the top left."
+            "Unless the person looked away, the resolution is wrong or positions are not pixels from the top left."
         )
     return ""

@@ -10,7 +10,10 @@ from .gaze import Gaze, mean
 from .placement import MAX_OFF_SCREEN_PCT, misplaced
 
 MIN_FIXATIONS = 15
+# Aimless gaze rests on an item about a quarter of the time.
 _ON_ITEMS_SHARE = 0.45
+# Among many trials, a flaw in so few does not bear on the visit.
+_PASSING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -95,12 +98,13 @@ def visit_quality(trials: Sequence[tuple[str, int, Sequence[Finding]]]) -> Quali
     # The screen is the same throughout, so if it is wrong for most trials then the rest fit it by chance.
     wrong_screen = 2 * sum(any(each.cause == "geometry" for each in found) for _, _, found in trials) > len(trials)
     reasons = _by_cause(trials)
+    flawed_share = sum(bool(found) for _, _, found in trials) / max(len(trials), 1)
     if trials and (wrong_screen or not usable):
         return Quality(Verdict.RECORD_AGAIN, reasons)
     if sum(usable) < MIN_FIXATIONS:
         few = f"The visit has too few usable fixations: {sum(usable)}, where {MIN_FIXATIONS} are needed."
         return Quality(Verdict.RECORD_AGAIN, (f"{few} Record for longer.", *reasons))
-    return Quality(Verdict.CAUTION if reasons else Verdict.USABLE, reasons)
+    return Quality(Verdict.CAUTION, reasons) if flawed_share > _PASSING_SHARE else Quality(Verdict.USABLE)
 
 
 def _by_cause(trials: Sequence[tuple[str, int, Sequence[Finding]]]) -> tuple[str, ...]:

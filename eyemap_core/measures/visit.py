@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from ..events import detect_events
 from ..readers import NO_STIMULUS
@@ -13,6 +14,7 @@ from ..records import (
     MeasuredTrial,
     MeasuredVisit,
     Protocol,
+    Screen,
     Trial,
     Visit,
     resolve_screen,
@@ -35,7 +37,11 @@ def measure_visit(
     corrections: Sequence[Correction] = (),
 ) -> MeasuredVisit:
     """Every trial, in order, with its events, measures and verdict. `geometry` outranks the file's and protocol's."""
-    gazes = [_gaze(trial, protocol, geometry, settings) for trial in corrected(visit, corrections)]
+    screen_for = cache(lambda in_file: resolve_screen(geometry, in_file, protocol.geometry))
+    gazes = [
+        _gaze(trial, protocol, screen_for(trial.recording.geometry), settings)
+        for trial in corrected(visit, corrections)
+    ]
     results = [_measure(gaze) for gaze in gazes]
     for index, gaze in enumerate(gazes):
         if is_part_b(gaze.stimulus.targets):
@@ -49,8 +55,7 @@ def measure_visit(
     return MeasuredVisit(visit, trials, quality, settings, measures, unavailable, tuple(corrections))
 
 
-def _gaze(trial: Trial, protocol: Protocol, geometry: Geometry, settings: DetectorSettings) -> Gaze:
-    screen = resolve_screen(geometry, trial.recording.geometry, protocol.geometry)
+def _gaze(trial: Trial, protocol: Protocol, screen: Screen, settings: DetectorSettings) -> Gaze:
     stimulus = stimulus_for(trial.stimulus, protocol, screen.size_px)
     return Gaze(trial, stimulus, screen, detect_events(trial, screen, settings))
 
