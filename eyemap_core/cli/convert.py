@@ -26,7 +26,13 @@ def convert(
     from ..readers.tidy import write_tidy
 
     geometry = stated_geometry(screen, screen_mm, distance_mm)
-    trials = read_recording(file, geometry=geometry, mapping=mapping, protocol=stated_protocol(protocol))
+    trials = read_recording(
+        file,
+        geometry=geometry,
+        mapping=mapping,
+        protocol=stated_protocol(protocol),
+        skipped=lambda error: typer.echo(f"Left out: {error}", err=True),
+    )
     if output.exists() and output.samefile(file):
         raise ReadError(f"{output.name} is the recording itself, and would be overwritten. Choose another output.")
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -26,6 +26,10 @@ def is_missing(cell: str) -> bool:
     return cell in MISSING or bool(_ERROR_VALUE.fullmatch(cell))
 
 
+def is_false(cell: str) -> bool:
+    return cell.casefold() in ("0", "0.0", "0,0", "false", "no", "invalid", "falsch", "faux")
+
+
 def number(cell: str, decimal_mark: str = "") -> float | None:
     """The cell's value, NaN if it says missing, or None if it is no number.
 

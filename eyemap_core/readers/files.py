@@ -3,7 +3,8 @@
 from dataclasses import asdict, replace
 
 from ..records import ColumnMapping, EyeMapError, GeometryError, ReadError, Trial
-from .formats import LAYOUTS, plain
+from .formats import LAYOUTS, READERS, plain
+from .formats.head_worn import refuse_scene_gaze
 from .layout import Layout
 from .mapping import COLUMN_ROLES, Doubt, MappingNeeded, Preview, applied, lacking
 from .naming import Hints
@@ -21,11 +22,14 @@ class NotARecording(ReadError):
 def read_text(text: Text, hints: Hints) -> list[Trial]:
     """A trial's participant is empty unless the file names one."""
     try:
-        trials = _read_table(text, hints)
+        reader = next((read for recognises, read in READERS if recognises(text)), _read_table)
+        trials = reader(text, hints)
         if not any(map(_has_gaze, trials)):
             raise ReadError("holds no valid gaze: the tracker never found the eyes. Record again.")
     except (ReadError, GeometryError) as error:
         raise _about(text, error) from None
+    except Doubt as doubt:
+        raise text.source.refusal(f"{doubt}. Check the units that it states.") from None
     return trials
 
 
@@ -44,6 +48,7 @@ def _has_gaze(trial: Trial) -> bool:
 
 def _recognise(tables: list[Table]) -> tuple[Table, Layout]:
     for table in tables[:-1]:
+        refuse_scene_gaze(table)
         for layout in LAYOUTS:
             if fitted := layout.fitted(table):
                 return table, fitted

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from ..records.mapping import Origin, PositionUnit, TimeUnit
 from .table import Table
+from .trials import kind_of
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,14 @@ class Point:
 class Layout:
     """With `duration` or `end` each row is an event, and otherwise a sample.
 
-    A unit of None is taken from the column's name or worked out from the values. `skip` marks rows that are not gaze.
-    A change in `participant`, `stimulus` or any of `trial` starts a trial, and so does a `message` that names a
-    stimulus. `kind` labels a row as a fixation, saccade or blink, and `index` parts two events of one kind.
+    A unit of None is taken from the column's name or worked out from the values. `offset` is added to positions that
+    count from the picture's corner. `skip` marks rows that are not gaze, and `lost` rows with no valid eye.
+
+    A change in `participant`, `stimulus`, `trial` or any of `sections` starts a trial. Where `stimulus` says nothing,
+    it comes from a `message` that names one, or from `shown`: a column of start and end events, and one of names.
+
+    `kind` labels a row as a fixation, saccade or blink, and `index` numbers the events. `eye` says whose event it is.
+    `adapt` makes any choice that takes a look at the table.
     """
 
     format: str
@@ -49,15 +55,20 @@ class Layout:
     end: str = ""
     position_unit: PositionUnit | None = "px"
     origin: Origin = "top-left"
-    skip: Flag | None = None
+    offset: Point | None = None
+    skip: tuple[Flag, ...] = ()
+    lost: Flag | None = None
     participant: str = ""
     stimulus: str = ""
-    trial: tuple[str, ...] = ()
+    trial: str = ""
+    sections: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()
     message: str = ""
     kind: str = ""
+    kind_of: Callable[[str], int] = kind_of
     index: str = ""
     eye: str = ""
-    adapt: Callable[["Layout", Table], "Layout | None"] | None = None
+    adapt: Callable[["Layout", Table], "Layout"] | None = None
 
     @property
     def lists_events(self) -> bool:

@@ -2,7 +2,7 @@
 
 import os.path
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from ..records import ColumnMapping, EyeMapError, Geometry, Progress, Protocol, 
 from ..stimuli.layouts import LAYOUTS
 from .duplicates import without_duplicates
 from .files import NotARecording, read_text
+from .formats.bids import join_eyes, without_companions
 from .naming import Hints, id_key, id_parts, person_in
 from .sources import Source, unpacked
 from .text import NotText, Text, texts
@@ -48,7 +49,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".asc", ".gz", ".xlsx", ".xls")
 
 
 def read_sources(sources: Sequence[Source], hints: Hints, progress: Progress = no_progress) -> Reading:
-    reading = Reading()
+    reading, sources = Reading(), without_companions(sources)
     for done, source in enumerate(sources):
         progress("Reading recordings", done, len(sources))
         try:
@@ -60,11 +61,11 @@ def read_sources(sources: Sequence[Source], hints: Hints, progress: Progress = n
             while name in reading.trials:
                 name += " (another)"
             try:
-                if trials := read_text(text, hints):
-                    reading.trials[name] = _named_by_file(trials, name, hints.protocol)
+                reading.trials[name] = _named_by_file(read_text(text, hints), name, hints.protocol)
             except EyeMapError as error:
                 reading.errors[name], reading.others[name] = error.with_traceback(None), text
     progress("Reading recordings", len(sources), len(sources))
+    reading.trials = join_eyes(reading.trials)
     return reading
 
 
@@ -88,13 +89,17 @@ def read_recording(
     geometry: Geometry = Geometry(),
     mapping: ColumnMapping | None = None,
     protocol: Protocol = Protocol(),
+    skipped: Callable[[EyeMapError], None] | None = None,
 ) -> list[Trial]:
-    """Every trial in a file, gzip, zip or folder. Any recording in it that cannot be read is an error."""
+    """Every trial in a file, gzip, zip or folder. A recording in it that cannot be read is an error, unless there is
+    `skipped` to be told of it."""
     with unpacked([path]) as sources:
         reading = read_sources(sources, Hints(geometry, mapping, protocol))
     reading.require_trials()
     for error in reading.failures.values():
-        if not isinstance(error, NotARecording):
+        if skipped:
+            skipped(error)
+        elif not isinstance(error, NotARecording):
             raise error
     return without_duplicates(
         replace(trial, participant=trial.participant or person_in(name) or file_stem(name))
@@ -132,7 +137,7 @@ def _one_person(reading: Reading) -> str:
             "Give one person's files, or open them as a cohort."
         )
     stems = [file_stem(name) for name in reading.trials]
-    return people[0] if people else os.path.commonprefix(stems).strip(" _-") or stems[0]
+    return people[0] if people else os.path.commonprefix(stems).strip(" _-") or stems[0]  # noqa: RUF071
 
 
 def visit_of(participant: str, files: dict[str, list[Trial]], name: str = "") -> Visit:

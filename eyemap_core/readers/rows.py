@@ -1,5 +1,6 @@
 """The rows of a table that are gaze, with the columns that a layout names, in their own units."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +12,9 @@ from .layout import Flag, Layout, Point
 from .naming import Hints, plain_label, stimulus_name
 from .table import Table
 from .units import mask_loss
+
+_SHOWN = re.compile(r".*(stimulus|image|movie|video|instruction) ?(start|end)", re.IGNORECASE)
+_LARGEST_TIME = 1e19
 
 
 @dataclass
@@ -33,40 +37,49 @@ class Rows:
     def label(self, role: str, row: int) -> str:
         return self.labels[role].at(row) if role in self.labels else ""
 
+    def codes(self, role: str) -> Ints:
+        return self.labels[role].codes if role in self.labels else np.zeros(len(self), np.uint8)
+
+    @property
+    def boundaries(self) -> list[Ints]:
+        """The columns in which a change starts a trial, the participant first."""
+        sections = [role for role in self.labels if role.startswith("section ")]
+        return [self.codes(role) for role in ("participant", *sections, "trial", "stimulus")]
+
     @property
     def eyes(self) -> dict[str, tuple[Floats, Floats]]:
         return {role[2:]: (x, self.numbers[f"y {role[2:]}"]) for role, x in self.numbers.items() if role[:2] == "x "}
 
 
 def load_rows(table: Table, layout: Layout, hints: Hints) -> Rows:
-    points = {each.eye: each for each in reversed(layout.points) if table.has(each.x) and table.has(each.y)}
-    points = dict(sorted(points.items()))
+    present = [point for point in reversed(layout.points) if table.has(point.x) and table.has(point.y)]
+    points = dict(sorted({point.eye: point for point in present}.items()))
     numbers = {"time": layout.time, "duration": layout.duration, "end": layout.end}
     numbers |= {f"{axis} {eye}": getattr(point, axis) for eye, point in points.items() for axis in "xy"}
-    labels = {role: getattr(layout, role) for role in ("participant", "stimulus", "kind", "index", "eye")}
-    labels |= {f"trial {index}": pattern for index, pattern in enumerate(layout.trial)}
+    labels = {role: getattr(layout, role) for role in ("participant", "stimulus", "trial", "kind", "index", "eye")}
+    labels |= {f"section {index}": pattern for index, pattern in enumerate(layout.sections)}
     labels |= {f"fact {table.keys[column]}": table.keys[column] for column in _found(table, *FACT_COLUMNS)}
-    flags = [flag.column for flag in (layout.skip, *(point.lost for point in points.values())) if flag]
+    flags = [flag.column for flag in (*layout.skip, layout.lost, *(each.lost for each in points.values())) if flag]
+    offsets = (layout.offset.x, layout.offset.y) if layout.offset else ()
     # A message is whatever is not a number in its column, which may well be a column of positions.
-    as_numbers = _found(table, *numbers.values(), layout.message)
-    as_labels = _found(table, *labels.values(), *flags) - as_numbers
+    as_numbers = _found(table, *numbers.values(), *offsets, layout.message)
+    as_labels = _found(table, *labels.values(), *flags, *layout.shown) - as_numbers
     columns = table.load(as_numbers, as_labels)
     if not columns.size:
         raise ReadError("has a header but no rows, so it is empty or cut short. Export it again.")
-
     found = {role: column for role, name in (numbers | labels).items() if (column := table.find(name)) is not None}
     rows = Rows(
         {role: columns.numbers[found[role]] for role in numbers if role in found},
         {role: columns.labels[found[role]] for role in labels if found.get(role) in as_labels},
     )
     keep = _gaze_rows(table, layout, columns, {role: found[role] for role in rows.numbers})
-    _tidy_labels(rows, columns.words.get(table.find(layout.message), {}), hints)  # type: ignore[arg-type]
-    _mask(rows, points, table, columns)
+    _name_stimuli(rows, _announced(table, layout, columns, hints))
+    _positions(rows, points, table, layout, columns)
     del columns
     if not keep.all():
         rows.take(keep)
     if not len(rows):
-        raise ReadError("has no rows of gaze. Check what was chosen for export, and export it again.")
+        raise ReadError("has no rows of gaze, so it is empty or cut short. Export it again.")
     return rows
 
 
@@ -74,49 +87,65 @@ def _found(table: Table, *patterns: str) -> set[int]:
     return {column for column in map(table.find, patterns) if column is not None}
 
 
-def _flagged(flag: Flag | None, table: Table, columns: Columns) -> Bools:
-    column = table.find(flag.column) if flag else None
-    if flag and column in columns.labels:
-        return columns.labels[column].where(flag.test)
-    return np.zeros(columns.size, bool)
+def _flagged(table: Table, columns: Columns, *flags: Flag | None) -> Bools:
+    flagged = np.zeros(columns.size, bool)
+    for flag in filter(None, flags):
+        for column in _found(table, flag.column) & set(columns.labels):
+            flagged |= columns.labels[column].where(flag.test)
+    return flagged
 
 
 def _gaze_rows(table: Table, layout: Layout, columns: Columns, roles: dict[str, int]) -> Bools:
-    """Rows with no number at all are titles, totals, blank lines or a repeated header; text among numbers is a fault."""
+    """A row with no number is a title, a blank line or a repeated header. Text among numbers is a fault."""
     keep = np.zeros(columns.size, bool)
     for column in roles.values():
         keep |= np.isfinite(columns.numbers[column])
     if "time" not in roles and not layout.lists_events and keep.any():
         keep[keep.argmax() : len(keep) - keep[::-1].argmax()] = True
-    keep &= ~_flagged(layout.skip, table, columns)
+    keep &= ~_flagged(table, columns, *layout.skip)
     for column in roles.values():
         for row, word in columns.words.get(column, {}).items():
-            if keep[row] and (column == roles.get("time") or any(map(str.isdigit, word))):
-                is_footer = np.count_nonzero(keep[row:]) <= 3 and not any(map(str.isdigit, word))
-                if not is_footer:
-                    raise ReadError(
-                        f"has {word[:40]!r} in line {table.first_line + row + 1}, column {table.names[column]!r}, "
-                        "where a plain number such as 1234.5 should be. Correct it, or export the file again."
-                    )
+            is_total = column == roles.get("time") and row >= columns.size - 5
+            if keep[row] and (any(map(str.isdigit, word)) or (column == roles.get("time") and not is_total)):
+                raise ReadError(
+                    f"has {word[:40]!r} in line {table.first_line + row + 1}, column {table.names[column]!r}, "
+                    "where a plain number such as 1234.5 should be. Correct it, or export the file again."
+                )
     for role in {"time", "duration", "end"} & set(roles):
-        keep &= np.abs(columns.numbers[roles[role]]) < 1e19
+        keep &= np.abs(columns.numbers[roles[role]]) < _LARGEST_TIME
     return keep
 
 
-def _tidy_labels(rows: Rows, messages: dict[int, str], hints: Hints) -> None:
+def _announced(table: Table, layout: Layout, columns: Columns, hints: Hints) -> dict[int, str]:
+    """The rows at which a stimulus appears, or with no name disappears."""
+    shown = {}
+    for column in _found(table, layout.message):
+        messages = columns.words.get(column, {})
+        fresh = {row: text for row, text in sorted(messages.items()) if messages.get(row - 1) != text}
+        shown = {row: name for row, text in fresh.items() if (name := hints.stimulus_in(text))}
+    if len(_found(table, *layout.shown)) == 2:
+        events, names = (columns.labels[table.keys.index(pattern)] for pattern in layout.shown)
+        for row in np.flatnonzero(events.where(_SHOWN.fullmatch)).tolist():
+            shown[row] = stimulus_name(names.at(row)) if events.at(row).casefold().endswith("start") else ""
+    return shown
+
+
+def _name_stimuli(rows: Rows, shown: dict[int, str]) -> None:
     for role in rows.labels:
         rows.labels[role] = rows.labels[role].renamed(stimulus_name if role == "stimulus" else plain_label)
-    shown = {row: name for row, message in sorted(messages.items()) if (name := hints.stimulus_in(message))}
     if shown and not ("stimulus" in rows.labels and rows.labels["stimulus"].where(bool).any()):
         codes = np.arange(len(shown) + 1, dtype=np.min_scalar_type(len(shown)))
         rows.labels["stimulus"] = Labels(np.repeat(codes, np.diff([0, *shown, len(rows)])), ["", *shown.values()])
 
 
-def _mask(rows: Rows, points: dict[str, Point], table: Table, columns: Columns) -> None:
+def _positions(rows: Rows, points: dict[str, Point], table: Table, layout: Layout, columns: Columns) -> None:
     """Blank each eye's loss. The tracker's own combination is used only if no single eye has any gaze."""
     for eye, (x, y) in rows.eyes.items():
-        x[_flagged(points[eye].lost, table, columns)] = np.nan
+        x[_flagged(table, columns, points[eye].lost, layout.lost)] = np.nan
         mask_loss(x, y)
+        for values, pattern in ((x, layout.offset.x), (y, layout.offset.y)) if layout.offset else ():
+            for column in _found(table, pattern):
+                values += np.nan_to_num(columns.numbers[column])
     seen = [eye for eye, (x, _) in rows.eyes.items() if not np.isnan(x).all()]
     used = [eye for eye in seen if eye] or seen or list(points)[:1]
     for eye in set(points) - set(used):

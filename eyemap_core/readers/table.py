@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..records import Floats, ReadError
+from ..records import Floats
 from .cells import decimal_mark, key, looks_numeric, number
 from .columns import Columns, Request, load_columns
 from .dialect import Dialect, find_dialect
@@ -64,6 +64,10 @@ class Table:
                     return column
         return None
 
+    def name(self, pattern: str) -> str:
+        column = self.find(pattern)
+        return "" if column is None else self.names[column]
+
     def has(self, pattern: str) -> bool:
         return self.find(pattern) is not None
 
@@ -82,12 +86,7 @@ class Table:
         mark = decimal_mark(cell for each in cells.values() for cell in (*each[:20], *each[20::10]))
         origins = {column: int(each[0]) for column, each in cells.items() if each and re.fullmatch(r"1\d{18}", each[0])}
         request = Request(self.dialect, numbers, labels, mark, origins if len(origins) == 1 else {})
-        try:
-            return load_columns((block, request) for block in self._body())
-        except ReadError as error:
-            if str(error).startswith(self.text.source.name):
-                raise
-            raise self.text.source.refusal(str(error)) from None
+        return load_columns((block, request) for block in self._body())
 
     def _body(self) -> Iterator[bytes]:
         previous = b""

@@ -27,6 +27,10 @@ def kind_of(label: str) -> int:
     return next((kind for kind, names in _KINDS.items() if name in names), NO_KIND)
 
 
+def fixation_if_numbered(label: str) -> int:
+    return Kind.FIXATION if label and not label.startswith("-") else NO_KIND
+
+
 def spans(starts: Bools) -> list[slice]:
     """The runs of rows that begin wherever `starts` is true, and at the first row."""
     edges = [0, *(np.flatnonzero(starts[1:]) + 1).tolist(), len(starts)]

@@ -7,6 +7,7 @@ import numpy as np
 from ..records import Floats, Geometry, GeometryError, ReadError, resolve_screen
 from ..records.mapping import Origin, PositionUnit, TimeUnit
 from .mapping import Doubt
+from .trials import Eyes
 
 MS_PER: dict[TimeUnit, float] = {"ms": 1.0, "s": 1000.0, "us": 1e-3, "ns": 1e-6}
 SAMPLE_STEP_MS = (0.35, 110.0)
@@ -73,9 +74,9 @@ def mask_loss(x: Floats, y: Floats) -> None:
     x[lost] = y[lost] = np.nan
 
 
-def check_pixels(x: Floats, y: Floats, named: bool) -> None:
+def check_pixels(eyes: Eyes, named: bool) -> None:
     """Doubt positions that pass for pixels from the top left, but do not look it."""
-    both = np.column_stack([x[:: len(x) // 5000 + 1], y[:: len(x) // 5000 + 1]])
+    both = np.hstack([[x[:: len(x) // 5000 + 1], y[:: len(x) // 5000 + 1]] for x, y in eyes.values()]).T
     both = both[np.isfinite(both[:, 0])]
     if not len(both):
         return

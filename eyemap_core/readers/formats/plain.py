@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ...records import ColumnMapping
-from ..cells import key
+from ..cells import is_false, key
 from ..layout import Flag, Layout, Point
 from ..mapping import Doubt
 from ..table import Table
@@ -24,16 +24,12 @@ PARTICIPANT = "(participant|subject|subj|patient|person|observer|pp)(id|name|no|
 STIMULUS = "(stimulus|stimuli|stim|image|img|picture|pic|media)(name|file|filename|id)? | task(name)?"
 _TRIAL = "trial(id|index|no|nr|num|number)?"
 _KIND = "(kind|event|eventtype|eventname|eyemovementtype|movementtype|gazeeventtype) | (type|category|label)"
-_FILLER = (
-    "(gaze|position|pos|point|por|pog|eye|screen|display|on|area|coordinates?|coord|location|loc|avg|average|mean|"
-    "centre|center|centroid|fixation|fix|binocular|left|right|l|r|px|pix|pixels?|norm|normali[sz]ed|fraction|rel|"
-    "deg|degrees|dva|mm|2d|in){0,6}"
+_WORDS = (
+    "gaze|position|pos|point|por|pog|eye|screen|display|on|area|coordinates?|coord|location|loc|avg|average|mean|"
+    "centre|center|centroid|fixation|fix|binocular|left|right|px|pixels?|pix|normali[sz]ed|norm|fraction|rel|"
+    "degrees|deg|dva|mm|2d|in|l|r"
 )
-_X = re.compile(f"({_FILLER})x({_FILLER})")
-
-
-def is_false(cell: str) -> bool:
-    return cell.casefold() in ("0", "0.0", "0,0", "false", "no", "invalid", "falsch", "faux")
+_X = re.compile(f"((?:{_WORDS}){{0,6}})x((?:{_WORDS}){{0,6}})")
 
 
 def _exact(table: Table, pattern: str) -> str:
@@ -42,23 +38,19 @@ def _exact(table: Table, pattern: str) -> str:
 
 
 def _eye(name: str) -> str:
-    words = re.sub(
-        "pixels?|rel|normali[sz]ed|norm|display|location|loc|binocular|por|area|coord|average|cent(re|er|roid)|screen|fraction|degrees",
-        "",
-        name,
-    )
-    return "left" if "l" in words else "right" if "r" in words else ""
+    words = set(re.findall(_WORDS, name))
+    return "left" if words & {"left", "l"} else "right" if words & {"right", "r"} else ""
 
 
 def _pairs(table: Table) -> list[Point]:
     """Every x column that has its y column, the likeliest gaze first."""
     found = [match for name in table.keys if len(name) < 50 and (match := _X.fullmatch(name))]
-    pairs = [Point(each[0], f"{each[1]}y{each[each.re.groups // 2 + 1]}", _eye(each[0])) for each in found]
+    pairs = [Point(each[0], f"{each[1]}y{each[2]}", _eye(each[0])) for each in found]
     return sorted((pair for pair in pairs if pair.y in table.keys), key=lambda pair: _rank(table, pair))
 
 
 def _rank(table: Table, pair: Point) -> tuple[bool, bool, bool]:
-    unit = position_unit_in(pair.x.replace("righ", ""))
+    unit = position_unit_in(pair.x)
     return unit not in ("px", None), "fix" in pair.x, unit is None and not re.search("gaze|por|pog", pair.x)
 
 
@@ -109,7 +101,8 @@ def by_names(table: Table) -> Layout:
         position_unit=None if unit == "px" else unit,
         participant=_exact(table, PARTICIPANT),
         stimulus=_exact(table, STIMULUS),
-        trial=(_TRIAL, "visit|session|block|run"),
+        trial=_TRIAL,
+        sections=("visit|session", "(block|run)(id|no|nr)?"),
         kind=_exact(table, _KIND) if has_kinds or (events and table.has("kind|eventtype")) else "",
         eye="eye" if events else "",
     )

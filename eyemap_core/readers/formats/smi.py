@@ -18,6 +18,7 @@ def _begaze_point(side: str, eye: str) -> Point:
     return Point(f"pointofregard{side}x(px)?", f"pointofregard{side}y(px)?", eye, blink)
 
 
+_NOT_SAMPLES = ("userevent", "separator", "annotation", "message", "leftclick", "rightclick")
 _EYES = (("l", "left"), ("r", "right"), ("b", ""))
 _POINTS = tuple(Point(f"{side}porx(px)?", f"{side}pory(px)?", eye) for side, eye in _EYES)
 
@@ -28,26 +29,23 @@ LAYOUTS = (
         "time",
         _POINTS,
         needs=("type",),
-        skip=Flag("type", lambda cell: cell.upper() != "SMP"),
+        skip=(Flag("type", lambda cell: cell.upper() != "SMP"),),
         participant="subject|participant",
         stimulus="stimulus",
-        trial=("trial",),
+        trial="trial",
         kind="beventinfo | leventinfo | reventinfo",
         adapt=_messages_follow_trial,
     ),
-    Layout("SMI iView text", "SMI", "time", (Point("screenh", "screenv"),), trial=("set",)),
+    Layout("SMI iView text", "SMI", "time", (Point("screenh", "screenv"),), trial="set"),
     Layout(
         "SMI BeGaze raw data",
         "SMI",
         "recordingtime(ms)?",
         (_begaze_point("left", "left"), _begaze_point("right", "right"), _begaze_point("(binocular|mono)?", "")),
-        skip=Flag(
-            "category(binocular|right|left|mono)?",
-            lambda cell: key(cell) in ("userevent", "separator", "annotation", "message", "leftclick", "rightclick"),
-        ),
+        skip=(Flag("category(binocular|right|left|mono)?", lambda cell: key(cell) in _NOT_SAMPLES),),
         participant="participant",
         stimulus="stimulus",
-        trial=("trial",),
+        trial="trial",
         kind="category(binocular|right|left|mono)?",
         index="index(binocular|right|left|mono)?",
     ),
@@ -59,7 +57,7 @@ LAYOUTS = (
         duration="eventdurationms",
         participant="participant",
         stimulus="stimulus",
-        trial=("trial",),
+        trial="trial",
         kind="category",
         eye="eyelr|eye",
     ),

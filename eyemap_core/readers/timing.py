@@ -1,0 +1,93 @@
+"""A table's rows put in order, with times in milliseconds, and the places where its clock starts again."""
+
+import numpy as np
+
+from ..records import Bools, Ints, Kind, ReadError
+from . import units
+from .layout import Layout
+from .mapping import Doubt
+from .rows import Rows
+from .table import Table
+from .trials import JITTER_MS, changes
+
+_STATED_FIXATION_MS = (5, 60_000)
+
+
+def put_in_order(rows: Rows, layout: Layout) -> None:
+    """One person after another. Rows that were sorted by another column would make a trial of every row or two."""
+    people = rows.codes("participant")
+    if np.any(people[1:] < people[:-1]):
+        rows.take(np.argsort(people, kind="stable"))
+    if "time" in rows.numbers and len(rows) >= 12:
+        breaks = changes(*rows.boundaries) | _backwards(rows)
+        if np.count_nonzero(breaks) > len(rows) / 3 and not (layout.lists_events and "trial" in rows.labels):
+            rows.take(np.lexsort([rows.numbers["time"], *reversed(rows.boundaries)]))
+
+
+def _backwards(rows: Rows) -> Bools:
+    time = rows.numbers["time"]
+    return np.append(False, time[1:] < time[:-1])
+
+
+def time_samples(rows: Rows, table: Table, layout: Layout) -> None:
+    if "time" not in rows.numbers:
+        rows.numbers["time"] = np.arange(len(rows)) * 1000 / (layout.rate_hz or np.nan)
+        return
+    time = rows.numbers["time"]
+    unit = units.sample_time_unit(time, layout.time_unit or units.time_unit_in(table.name(layout.time)))
+    time -= time[0]
+    time *= units.MS_PER[unit]
+    if len(time) > 2 and np.any(time[1:] < time[:-1]):
+        before, own, after = time[:-2], time[1:-1], time[2:]
+        stray = (before <= after) & ((own < before - JITTER_MS) | (own > after + JITTER_MS))
+        rows.take(np.concatenate([[True], ~stray, [True]]))
+
+
+def kinds(rows: Rows, layout: Layout) -> Ints:
+    """Without a column that says otherwise, each row is a fixation."""
+    if "kind" not in rows.labels:
+        return np.broadcast_to(np.uint8(Kind.FIXATION), len(rows))
+    labels = rows.labels["kind"]
+    return np.array([*map(layout.kind_of, labels.values)], np.uint8)[labels.codes]
+
+
+def time_events(rows: Rows, table: Table, layout: Layout) -> None:
+    if "index" in rows.labels:
+        rows.take(changes(rows.codes("index"), rows.codes("kind"), *rows.boundaries) | (np.arange(len(rows)) == 0))
+    time = rows.numbers.get("time")
+    unit = layout.time_unit or units.time_unit_in(table.name(layout.time))
+    duration = rows.numbers["duration"] if "duration" in rows.numbers else rows.numbers.pop("end") - time
+    is_fixation = kinds(rows, layout) == Kind.FIXATION
+    if not is_fixation.any():
+        raise ReadError("lists no fixations. Export it again with the fixations or the samples.")
+    usual = float(np.median(duration[is_fixation]))
+    own_unit = units.time_unit_in(table.name(layout.duration)) if layout.duration else unit
+    own_unit = own_unit or units.unit_giving(usual, units.FIXATION_MS)
+    if not own_unit or not _STATED_FIXATION_MS[0] <= usual * units.MS_PER[own_unit] <= _STATED_FIXATION_MS[1]:
+        raise Doubt(f"has durations of about {usual:g}, too long or too short for fixations")
+    if duration.min() < 0:
+        raise ReadError(f"has a negative duration, {duration.min():g}. Correct it, or export the file again.")
+    rows.numbers["duration"] = duration = duration * units.MS_PER[own_unit]
+    if time is None:
+        rows.numbers["time"] = np.cumsum(duration) - duration
+        return
+    one_eye = is_fixation & (rows.codes("eye") == rows.codes("eye")[is_fixation][0])
+    step, usual_ms = units.usual_step(time[one_eye]), usual * units.MS_PER[own_unit]
+    unit = unit or (own_unit if np.isnan(step) else units.unit_giving(step, (usual_ms / 2, usual_ms * 400)))
+    if not unit or step * units.MS_PER[unit] < usual_ms / 2:
+        raise Doubt(f"has fixations that start {step:g} apart and last {usual:g}, so they overlap or differ in unit")
+    time *= units.MS_PER[unit]
+
+
+def restarts(rows: Rows, layout: Layout) -> Bools:
+    """Where time starts again, as opposed to a stamp or two out of order."""
+    time, back = rows.numbers["time"], _backwards(rows)
+    at = np.flatnonzero(back)
+    if not layout.lists_events:
+        back[at] = (time[at] < time[at - 1] - JITTER_MS) | (time[at] <= time[0])
+    else:
+        # Each eye's events, or each kind's, may be listed in turn.
+        for role in ("eye", "kind"):
+            codes = rows.codes(role)
+            back[at] &= (codes[at] == codes[at - 1]) | ((role == "kind") & (time[at] <= time[0]))
+    return back
