@@ -5,10 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from .. import scoring
-from ..scoring.evaluation import load_evaluation
+from ..measures.corrections import corrected
 from .archives import unzipped, zipped
 from .database import Database
 from .entries import OpenedVisit
+from .packed import gaze_digests
 
 
 def opened(folder: Path) -> "scoring.Model":
@@ -38,9 +39,10 @@ _loaded = lru_cache(maxsize=4)(opened)
 forget = _loaded.cache_clear
 
 
-def bar_to_activation(model: "scoring.Model") -> str:
-    return load_evaluation(model.path).bar_to_activation
-
-
 def holds(model: "scoring.Model", visits: Sequence[OpenedVisit]) -> bool:
-    return False
+    """Whether the model was trained on any of these visits' trials, as recorded or as corrected."""
+    trials = [
+        trial for each in visits for trial in (*each.visit.trials, *corrected(each.visit, each.inputs.corrections))
+    ]
+    marks = gaze_digests(tuple(trials))
+    return any(marks & own for own in model.people.values())

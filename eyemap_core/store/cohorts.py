@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..measures.corrections import corrected
 from ..readers import ColumnMapping
 from ..records import (
     Cohort,
@@ -25,7 +26,7 @@ from .patients import add_patient, group_named, patient_named, set_label
 from .protocols import Protocols, filed_protocol, protocol_used
 from .results import RESULTS, UPLOAD, add_result
 from .schema import patients, protocols, results, visits
-from .sources import keep_originals, without_shared_names
+from .sources import keep_originals, without_file_names
 from .visits import Visits, add_visit, visit_with
 
 
@@ -69,9 +70,9 @@ def _patient(change: Change, person: Participant, group: str) -> Patient:
 
 
 def _as_filed(opened: OpenedVisit) -> Visit:
-    """A cohort has no place for what the user stated about one visit, so that goes into its trials."""
+    """A cohort has no place for what the user stated or corrected in one visit, so that goes into its trials."""
     trials = []
-    for trial in opened.visit.trials:
+    for trial in corrected(opened.visit, opened.inputs.corrections):
         stated, own = opened.inputs.geometry, trial.recording.geometry
         geometry = stated.filled_from(own) if stated.size_px in (None, own.size_px) or not own.size_px else stated
         recording = replace(trial.recording, geometry=geometry, name="")
@@ -103,8 +104,9 @@ class Cohorts(Part):
         inputs = Inputs(cohort.protocol, geometry, mapping)
         protocol = protocol_used([trial for each in people for visit in each.visits for trial in visit.trials], inputs)
         analysed = []
-        for done, person in enumerate(without_shared_names(people), 1):
-            analysed.append([analyze(visit, None, protocol=protocol, geometry=geometry) for visit in person.visits])
+        for done, person in enumerate(people, 1):
+            own = map(without_file_names, person.visits)
+            analysed.append([analyze(visit, None, protocol=protocol, geometry=geometry) for visit in own])
             progress("Measuring", done, len(people))
         with self._database.changing(user) as change:
             before, version = change.count(patients), filed_protocol(change, protocol, people[0].visits[0].simulated)

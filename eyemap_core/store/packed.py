@@ -4,12 +4,11 @@ import numpy as np
 from pydantic import BaseModel
 from safetensors.numpy import load, save
 
-from ..records import Events, Recording, Samples, Trial
-from .files import digest_of
+from ..records import Events, Recording, Samples, Trial, fingerprint
 
 _SAMPLE_COLUMNS = ("time_ms", "x_px", "y_px")
 _EVENT_COLUMNS = tuple(Events.__dataclass_fields__)
-_MIN_POSITIONS = 5
+_MIN_MOVES = 5
 
 
 class _Heading(BaseModel):
@@ -48,11 +47,10 @@ def unpack(content: bytes, participant: str) -> tuple[Trial, ...]:
 
 
 def gaze_digests(trials: tuple[Trial, ...]) -> set[str]:
-    """Digests of the positions alone, which survive another file name, id or compression.
+    """The trials' fingerprints, but for those with hardly any gaze: two people's could be equal by chance."""
+    return {fingerprint(trial) for trial in trials if _moves(trial) >= _MIN_MOVES}
 
-    A trial with hardly any different positions has none: two people's could be equal by chance.
-    """
-    tables = [table for trial in trials for table in (trial.samples, trial.events) if table is not None]
-    positions = [np.stack([table.x_px, table.y_px]).astype(np.float32) for table in tables]
-    seen = [each[:, np.isfinite(each).all(axis=0)] for each in positions]
-    return {digest_of(each.tobytes()) for each in seen if np.count_nonzero(np.diff(each[0])) >= _MIN_POSITIONS}
+
+def _moves(trial: Trial) -> int:
+    table = trial.samples if trial.samples is not None else trial.events
+    return 0 if table is None else int(np.count_nonzero(np.diff(table.x_px[np.isfinite(table.x_px)])))

@@ -51,11 +51,11 @@ class Registry(Part):
             stored = set(change.values(sa.select(patients.c.key)))
             erased = set(change.values(sa.select(audit.c.subject).where(audit.c.action == "erased"))) - stored
             known = stored_models(change, models.c.key == model.summary.id)
-            if erased & set(model.participants) or (known and known[0].retired):
+            if erased & set(model.people) or (known and known[0].retired):
                 raise StoreError("This model holds the data of a patient who has been erased. Train it again.")
             if known:
                 return known[0]
-            keys = {person: person if person in stored else new_key() for person in model.participants}
+            keys = {person: person if person in stored else new_key() for person in model.people}
             key = change.insert(
                 models,
                 key=model.summary.id,
@@ -107,7 +107,7 @@ class Registry(Part):
             return "This model was deleted when one of its patients was erased. Train a new one."
         if row["out_of_date"]:
             return "The protocol has changed since this model was trained. Train a new one."
-        return bundles.bar_to_activation(bundles.loaded(self._database, row["bundle"]))
+        return bundles.loaded(self._database, row["bundle"]).evaluation.bar_to_activation
 
     def activate(self, user: User, model_id: str, approved_by: str) -> None:
         user.must_be_admin("activate a model")

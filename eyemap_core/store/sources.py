@@ -5,55 +5,59 @@ is erased, and then deleted whole: no format has to be edited, and nothing of th
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ..readers import read_recording, unpacked
-from ..records import Participant, Trial, Visit
+from ..readers import Source, unpacked
+from ..readers.naming import Hints
+from ..readers.recordings import read_sources
+from ..records import Trial, Visit
 from .database import Change
 from .entries import Inputs
+from .packed import gaze_digests
 from .schema import originals
 
-SHARED_NAME = "cohort file"
 
-
-def without_shared_names(people: Sequence[Participant]) -> Iterator[Participant]:
-    """A shared file's name could name another of its people, so it stays out of each one's own record."""
-    owners = defaultdict(set)
-    for person in people:
-        for trial in (trial for visit in person.visits for trial in visit.trials):
-            owners[trial.recording.name].add(person.id)
-
-    def renamed(trial: Trial) -> Trial:
-        shared = len(owners[trial.recording.name]) > 1
-        return replace(trial, recording=replace(trial.recording, name=SHARED_NAME)) if shared else trial
-
-    for person in people:
-        visits = (replace(visit, trials=tuple(map(renamed, visit.trials))) for visit in person.visits)
-        yield replace(person, visits=tuple(visits))
+def without_file_names(visit: Visit) -> Visit:
+    """A file's name could name another of its people, so it stays out of each one's own trials."""
+    return replace(visit, trials=tuple(replace(t, recording=replace(t.recording, name="")) for t in visit.trials))
 
 
 def keep_originals(change: Change, source: Path, visits: Mapping[str, Visit], inputs: Inputs) -> None:
-    """Keep each file with the visits, by key, that were read from it.
+    """Keep each file with the visits, by key, whose gaze it holds.
 
     A file that also holds someone who is not being filed is not kept, since their erasure could never find it.
     """
-    read_from = defaultdict(set)
-    for key, visit in visits.items():
-        for trial in visit.trials:
-            read_from[trial.recording.name].add(key)
-    with unpacked([source]) as files:
-        for file in files:
-            keys = read_from.get(file.name) or read_from.get(file.name.partition("/")[2], set())
-            owners = {visits[key].participant for key in keys}
-            if keys and _people_in(file.path, inputs) == len(owners):
-                content = file.path.read_bytes()
-                columns = {"name": file.name.rpartition("/")[2], "size": len(content), "content": change.keep(content)}
-                for key in keys:
-                    change.insert(originals, visit=key, shared=len(owners) > 1, **columns)
+    visit_of = {
+        digest: key
+        for key, visit in visits.items()
+        # A trial may have its samples from one file and its events from another.
+        for digest in gaze_digests((*visit.trials, *(replace(trial, samples=None) for trial in visit.trials)))
+    }
+    with unpacked([source]) as sources:
+        for files, people in _recordings(sources, inputs):
+            found = [{visit_of[each] for each in gaze_digests(tuple(own)) if each in visit_of} for own in people]
+            if all(found):
+                keys = set().union(*found)
+                shared = len({visits[key].participant for key in keys}) > 1
+                for file in files:
+                    content = file.path.read_bytes()
+                    columns = {"name": file.name.rpartition("/")[2], "size": len(content), "shared": shared}
+                    columns["content"] = change.keep(content)
+                    for key in keys:
+                        change.insert(originals, visit=key, **columns)
 
 
-def _people_in(path: Path, inputs: Inputs) -> int:
-    trials = read_recording(path, geometry=inputs.geometry, mapping=inputs.mapping, protocol=inputs.protocol)
-    return len({trial.participant for trial in trials})
+def _recordings(sources: list[Source], inputs: Inputs) -> Iterator[tuple[list[Source], list[list[Trial]]]]:
+    """Each file of gaze with the JSON that describes it, and the trials of each person in it."""
+    by_name = {source.name: source for source in sources}
+    reading = read_sources(sources, Hints(inputs.geometry, inputs.mapping, inputs.protocol))
+    people: dict[str, dict[str, list[Trial]]] = defaultdict(lambda: defaultdict(list))
+    for name, trials in reading.trials.items():
+        file = name if name in by_name else name.rpartition("/")[0]  # A workbook's sheets are named as if within it.
+        for trial in trials:
+            people[file][trial.participant or name].append(trial)
+    for file in people.keys() & by_name.keys():
+        beside = by_name.get(f"{file.rpartition('/')[0]}/{by_name[file].stem}.json")
+        yield [by_name[file], *filter(None, [beside])], list(people[file].values())
