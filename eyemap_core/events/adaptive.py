@@ -24,7 +24,8 @@ _MIN_NOISY_SHARE = 0.02
 
 # Smaller movements keep the same detail on the fovea, and belong to the fixation.
 _MIN_AMPLITUDE_DEG = 0.35
-_STEP_NOISE = 4
+# Gaze rests at least this long on either side of a saccade, so a place held for under half of it is a glitch.
+_REST_MS, _STEP_NOISE = 60, 3
 # A saccade starts abruptly and ends gently. Even the largest is over within this time of its peak.
 _ONSET_DEG_S, _OFFSET_DEG_S, _MAX_FLANK_MS = 30, 10, 80
 # The next saccade cannot be ready this soon, and lens and iris never swing this far.
@@ -88,10 +89,17 @@ def _edges(trace: Trace, tops: Ints, peak: Points, noise: Floats) -> tuple[Ints,
 
 def _displaces(trace: Trace, onsets: Ints, offsets: Ints) -> Bools:
     """A saccade leaves gaze somewhere else. A spike or a burst of noise, however fast, does not."""
-    steps = np.arange(max(2, trace.count(MIN_FIXATION_MS)))
+    steps = np.arange(max(2, trace.count(_REST_MS)))
     before, after = windows(trace.place_deg, onsets, -steps), windows(trace.place_deg, offsets, steps)
     scatter = np.sqrt(before.std(1) * after.std(1))
-    return np.abs(after.mean(1) - before.mean(1)) > np.maximum(_MIN_AMPLITUDE_DEG, _STEP_NOISE * scatter)
+    return np.abs(_middle(after) - _middle(before)) > np.maximum(_MIN_AMPLITUDE_DEG, _STEP_NOISE * scatter)
+
+
+def _middle(rows: Points) -> Points:
+    """Each row's median on both axes."""
+    low, high = (rows.shape[1] - 1) // 2, rows.shape[1] // 2
+    ordered = np.sort(rows.real) + 1j * np.sort(rows.imag)
+    return (ordered[:, low] + ordered[:, high]) / 2
 
 
 def _leads(trace: Trace, onsets: Ints, offsets: Ints) -> Bools:
