@@ -74,7 +74,9 @@ def _tracker(measured: MeasuredTrial) -> str:
 
 
 def _measured_rate_hz(measured: MeasuredTrial) -> float:
-    return measured.measures.get("effective_rate_hz", math.nan)
+    """Lost samples included; NaN for a list of fixations."""
+    kept = 1 - measured.measures["data_loss_pct"] / 100
+    return measured.measures["effective_rate_hz"] / kept if kept > 0 else math.nan
 
 
 def _rate(measured: MeasuredTrial) -> str:

@@ -53,10 +53,10 @@ def _figures(comparison: Comparison) -> str:
 
 
 def _against_baseline(comparison: Comparison) -> str:
-    verdict = "does better than" if comparison.gain.low > 0 else "adds nothing that this cohort can show to"
-    return f"The model {verdict} {comparison.other.title.lower()}: that reaches {_figures(comparison)}."
+    verdict = "It does better than" if comparison.gain.low > 0 else "As far as this cohort can show, it adds nothing to"
+    return f"{verdict} {comparison.other.title.lower()}, which reaches {_figures(comparison)}."
 
 
 def _against_best_stream(comparison: Comparison) -> str:
     verdict = in_words(comparison.gain)
-    return f"Fusion is {verdict} the best single stream ({comparison.other.title}): that has {_figures(comparison)}."
+    return f"Fusion is {verdict} the best single stream ({comparison.other.title}), which has {_figures(comparison)}."
