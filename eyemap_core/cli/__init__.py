@@ -10,7 +10,9 @@ from .app import app
 from .backup import backup, restore
 from .convert import convert
 from .events import events
+from .score import score
 from .simulate import simulate
+from .train import train
 
 cli = typer.Typer(
     help="Gaze overlays, measures and fused classifiers for eye-tracked trail making. Research use only.",
@@ -23,6 +25,8 @@ cli.command()(app)
 cli.command()(analyze)
 cli.command()(convert)
 cli.command()(events)
+cli.command()(train)
+cli.command()(score)
 cli.command()(simulate)
 cli.command()(backup)
 cli.command()(restore)

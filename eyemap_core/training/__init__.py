@@ -1,1 +1,5 @@
-"""Fitting and evaluating models."""
+"""Fitting and evaluating models. Importing this loads neither TensorFlow nor scikit-learn."""
+
+from .pairings import CLASSIFIERS, Pairing
+from .settings import PRESETS, TrainingSettings
+from .train import check, train

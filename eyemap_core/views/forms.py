@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..records import PICTURE_SIDE_PX, Floats, MeasuredTrial, Pictures, View
-from .grids import GRID, binarised_grid, stacked_maps, transition_maps
+from .grids import GRID, TRANSITION_SHAPE, binarised_grid, stacked_maps, transition_maps
 from .heatmaps import heatmap, size_deg
 from .scanpaths import scanpath_image
 
@@ -40,6 +40,18 @@ class Form:
         if self.kind == "picture":
             roots = roots / (roots + np.sqrt(_HALF_BRIGHT[self.view]))
         return roots.astype(np.float32)
+
+    def shape(self, of_pictures: bool) -> tuple[int, ...]:
+        if self.kind == "picture" or of_pictures:
+            side = PICTURE_SIDE_PX if self.kind == "picture" else IMAGE_SIDE
+            return side, side, 3
+        images = {
+            "heatmap": (IMAGE_SIDE, IMAGE_SIDE, 1),
+            "scanpath": (IMAGE_SIDE, IMAGE_SIDE, 3),
+            "aoi": (GRID, GRID, 3 + (BLINK_MEASURE in self.measures)),
+        }
+        others = {"measures": (len(self.measures),), "binarised": (GRID, GRID, 1), "transitions": TRANSITION_SHAPE}
+        return others.get(self.kind, images[self.view])
 
     def _values(self, trial: MeasuredTrial) -> Floats:
         match self.kind, self.view:

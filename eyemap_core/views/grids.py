@@ -7,6 +7,7 @@ from ..records import Floats, Kind, MeasuredTrial
 from .scanpaths import Path
 
 GRID = 8
+TRANSITION_SHAPE = (aoi.GRID, aoi.GRID, aoi.GRID**2 + 1)
 _PATH_SPACING_DEG = 0.5
 
 

@@ -1,0 +1,116 @@
+"""One person's score, from one visit or from several."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..classifiers import logistic
+from ..measures import MEASURES
+from ..records import Floats, MeasuredTrial, MeasuredVisit, Pictures, Score, StreamScore, Trial, fingerprint
+from ..views import AnyTrial, stimulus_name
+from .cautions import Circumstances, disagreement, few_stimuli
+from .fusion import fuse
+from .model import Model
+from .reference import age_of
+from .scope import count_stimuli, named
+from .streams import Stream
+
+Details = Mapping[str, str | float]
+
+_STRANGE = 2.5
+"""The root mean square of a visit's standardised measures, which is about one for the training people."""
+
+
+def score_visit(visit: MeasuredVisit, model: Model, *, demonstrate: bool = False, details: Details = {}) -> Score:
+    """`details` may give the person's age. `demonstrate` lets a model of simulated people score a real one."""
+    return score_person([visit], model, demonstrate=demonstrate, details=details)
+
+
+def score_person(
+    visits: Sequence[MeasuredVisit], model: Model, *, demonstrate: bool = False, details: Details = {}
+) -> Score:
+    """One score over all the visits that the model can take."""
+    blank = Score(groups=model.groups)
+    refusals = [_refusal(visit, model, demonstrate) for visit in visits]
+    visits = [visit for visit, refusal in zip(visits, refusals, strict=True) if not refusal]
+    if not visits:
+        return replace(blank, reason=refusals[0] if refusals else "There is no recording.")
+    demonstration = any(map(model.only_demonstrates, visits))
+    trials: list[AnyTrial] = []
+    skipped, rows = {}, []
+    for visit in visits:
+        used, left_aside = model.scope.sort(visit, any_stimulus=demonstration)
+        trials += used.values()
+        skipped |= left_aside
+        rows += [model.held_out.rows.get(fingerprint(as_read(visit)[index]), -1) for index in used]
+    blank = replace(blank, skipped=skipped, demonstration=demonstration)
+    if not (demonstration and trials) and (shortfall := model.scope.shortfall(trials, skipped)):
+        return replace(blank, reason=shortfall)
+    log_odds = _log_odds(model, trials, np.array(rows))
+    if not log_odds.size:
+        return replace(blank, reason="The model was trained on this recording, and none of its runs held it out.")
+    streams = tuple(_stream_score(each, own, trials) for each, own in zip(model.streams, log_odds, strict=True))
+    fused = float(fuse([each.probability for each in streams], [each.weight for each in streams]))
+    cautions = [] if demonstration else [*disagreement(streams, model.groups), *_cautions(model, trials, details)]
+    if max(rows) >= 0 and any(visit.corrections for visit in visits):
+        cautions.append("This is the held-out score of the recording as it was trained on, without the corrections.")
+    return replace(blank, fused=fused, streams=streams, cautions=tuple(cautions), out_of_fold=max(rows) >= 0)
+
+
+def as_read(visit: MeasuredVisit) -> Sequence[Trial | Pictures]:
+    return visit.visit.pictures or visit.visit.trials
+
+
+def _refusal(visit: MeasuredVisit, model: Model, demonstrate: bool) -> str:
+    if model.scope.pictures != bool(visit.visit.pictures):
+        takes, given = ("pictures", "a recording") if model.scope.pictures else ("recordings", "pictures")
+        return f"The model was trained on {takes}, and cannot score {given}. Choose another model."
+    if model.only_demonstrates(visit) and not demonstrate:
+        return "The model was trained on simulated people, so it says nothing about a real person."
+    if visit.trials and not visit.quality.usable:
+        return " ".join(["The recording is not good enough to score.", *visit.quality.reasons[:1]])
+    if visit.trials and visit.settings != model.settings:
+        return "The events were detected with other settings than the model's. Analyse the visit again with this model."
+    return ""
+
+
+def _log_odds(model: Model, trials: Sequence[AnyTrial], rows: np.ndarray) -> Floats:
+    """As (streams, repeats, trials). A training trial, at its row, gets those of the folds that held it out."""
+    fresh = [trial for trial, row in zip(trials, rows, strict=True) if row < 0]
+    log_odds = model.held_out.log_odds[:, :, rows].astype(float)
+    for stream, own in zip(model.streams if fresh else (), log_odds, strict=False):
+        own[:, rows < 0] = stream.log_odds(_inputs(stream, fresh), list(map(stimulus_name, fresh)))
+    return log_odds[:, np.isfinite(log_odds).all(axis=(0, 2))]
+
+
+def _inputs(stream: Stream, trials: Sequence[AnyTrial]) -> Floats:
+    return np.array([stream.form.of(trial) for trial in trials])
+
+
+def _stream_score(stream: Stream, log_odds: Floats, trials: Sequence[AnyTrial]) -> StreamScore:
+    def probability(columns: Floats) -> float:
+        return float(logistic(columns.mean(axis=1)).mean())
+
+    names = np.array([stimulus_name(trial) for trial in trials])
+    parts = {name: probability(log_odds[:, names == name]) for name in dict.fromkeys(names.tolist())}
+    return StreamScore(stream.view, stream.classifier, probability(log_odds), stream.weight, parts)
+
+
+def _cautions(model: Model, trials: Sequence[AnyTrial], details: Details) -> Iterator[str]:
+    if model.evaluation.bar_to_activation:
+        yield f"This model should not be used on patients. {model.evaluation.bar_to_activation}"
+    recorded = Circumstances.of([age_of(details)], [each for each in trials if isinstance(each, MeasuredTrial)])
+    yield from recorded.unlike(model.circumstances, model.evaluation.simulated)
+    yield from few_stimuli(count_stimuli(trials), len(model.scope.stimuli))
+    if missing := model.scope.unmeasured(trials):
+        yield f"The model had to do without: {named(MEASURES[key].title.lower() for key in missing)}."
+    if any(_strangeness(stream, trials) > _STRANGE for stream in model.streams):
+        yield "This gaze is far from both of the model's groups, so resembling one of them means little."
+
+
+def _strangeness(stream: Stream, trials: Sequence[AnyTrial]) -> float:
+    if stream.form.kind != "measures" or stream.fitted.scaler is None:
+        return 0.0
+    scaled = stream.fitted.scaler(_inputs(stream, trials), stream.numbered(list(map(stimulus_name, trials))))
+    return float(np.sqrt(np.mean(scaled**2)))
