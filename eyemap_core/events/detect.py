@@ -12,6 +12,8 @@ from .trace import Trace, prepare
 FAST_HZ = 250
 """Slower recordings catch too few samples of a saccade to tell its peak velocity."""
 
+# No tracker is this fast: such stamps are broken, or in another unit.
+_MAX_HZ = 20_000
 _DETECTORS = {"adaptive": adaptive, "ivt": ivt, "idt": idt}
 
 
@@ -32,7 +34,7 @@ def detect_events(trial: Trial, screen: Screen, settings: DetectorSettings = Det
     if (own := own_events(trial, settings)) is not None:
         return own
     samples = trial.samples
-    if samples is None or not samples.interval_ms > 0:
+    if samples is None or not samples.rate_hz <= _MAX_HZ:
         return Events.listed([], [], [], [])
     trace = prepare(samples, screen)
     starts, stops, kinds = find_closures(trace)

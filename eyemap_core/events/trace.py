@@ -19,7 +19,7 @@ Points = NDArray[np.complexfloating[Any, Any]]
 _WORKING_HZ = 490
 VELOCITY_MS = 12
 _STAMP_JITTER_MS = 10
-_MAX_PAUSE_MS = 600
+_MAX_PAUSE_MS, _MAX_GROWTH = 600, 4
 _SPIKE_MS = 5
 
 
@@ -74,9 +74,9 @@ class Trace:
 
 
 def prepare(samples: Samples, screen: Screen) -> Trace:
-    """`samples` must have a positive interval."""
+    """`samples` must have a rate."""
     time_ms, x_px, y_px = _with_pauses_marked(samples)
-    block = max(1, int(samples.rate_hz / _WORKING_HZ)) if samples.rate_hz < len(samples) * _WORKING_HZ else 1
+    block = min(max(1, int(samples.rate_hz / _WORKING_HZ)), len(samples))
     x_px, y_px = _averaged(x_px, block), _averaged(y_px, block)
     edges_ms = np.append(time_ms[::block][: len(x_px)], time_ms[-1] + samples.interval_ms)
     lost = ~(_plausible(x_px, screen.width_px) & _plausible(y_px, screen.height_px))
@@ -94,8 +94,8 @@ def _with_pauses_marked(samples: Samples) -> tuple[Floats, Floats, Floats]:
     before = np.flatnonzero(steps_ms > 1.5 * interval_ms + _STAMP_JITTER_MS)
     if not len(before):
         return time_ms, samples.x_px, samples.y_px
-    missing = np.minimum(steps_ms[before], _MAX_PAUSE_MS) / max(interval_ms, 0.25)
-    counts = np.maximum(np.rint(missing).astype(np.intp) - 1, 1)
+    missing = np.rint(np.minimum(steps_ms[before], _MAX_PAUSE_MS) / interval_ms).astype(np.intp) - 1
+    counts = np.clip(missing, 1, _MAX_GROWTH * len(time_ms) // len(before))
     at = np.repeat(before, counts)
     stamps_ms = time_ms[at] + interval_ms * (members(np.zeros_like(counts), counts) + 1)
     x_px, y_px = (np.insert(each, at + 1, np.nan) for each in (samples.x_px, samples.y_px))
