@@ -13,9 +13,10 @@ from .sheets import GROUP_COLUMN, ID_COLUMN, Sheet
 _CONTROL = re.compile("(healthy|normal)?(controls?|ctrl|ctl)(group)?|hc|healthy(volunteers?|subjects?)?|normal")
 _PARKINSONS = re.compile("(idiopathic|i)?(pd|parkinsons?(disease)?)(patients?|group)?")
 _PERSONAL = re.compile(
-    ".*(name|birth|born|address|phone|mobile|mail|postcode|zipcode|initials|contact|insurance|notes?|comments?).*"
+    ".*(name|birth|born|address|phone|mobile|mail|postcode|zipcode|initials|contact|insurance|notes?|comments?|remarks?).*"
     "|dob.*|tel|ssn|street|nom|prenom|geb.*|naissance"
 )
+_YEARS = re.compile(r"(?<=\d) ?(years?|yrs?|y)$", re.IGNORECASE)
 _DETAIL_NAMES = {"age": "age(in)?(years?|yrs?|y)?", "sex": "sex|gender", "site": "site|centre|center"}
 
 
@@ -134,7 +135,7 @@ def _details(sheet: Sheet, mapping: LabelMapping) -> dict[str, list[str | float]
         if column not in (mapping.id_column, mapping.group_column) and not identifies:
             cells = sheet.cells(column)
             mark = decimal_mark(cells)
-            values = [number(cell, mark) if cell else None for cell in cells]
+            values = [number(_YEARS.sub("", cell), mark) if cell else None for cell in cells]
             numeric = sum(value is not None for value in values) > sum(map(bool, cells)) / 2
             details[usual.get(column, column)] = (
                 ["" if value is None or abs(value) == float("inf") else value for value in values]

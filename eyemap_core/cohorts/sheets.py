@@ -5,7 +5,7 @@ import io
 import re
 from dataclasses import dataclass
 
-from ..readers.cells import is_missing, key
+from ..readers.cells import is_missing, is_total, key, tidied
 from ..readers.dialect import find_dialect
 from ..readers.formats.plain import PARTICIPANT
 from ..readers.naming import plain_label
@@ -50,10 +50,10 @@ def read_sheet(text: Text) -> Sheet:
         lines = csv.reader(
             io.StringIO(content, newline=""), delimiter=dialect.delimiter, skipinitialspace=True, strict=False
         )
-        rows = [[" ".join(cell.split()) for cell in line] for line in lines]
+        rows = [[tidied(cell) for cell in line] for line in lines]
     except csv.Error as fault:
         raise CohortError(f"{text.source.name} cannot be read as a table ({fault}). Save it again as xlsx.") from None
-    rows = [row for row in rows if any(row) and not row[0].startswith(("# ", "sep="))] or [[]]
+    rows = [row for row in rows if any(row) and not (row[0].startswith(("# ", "sep=", "```")) or is_total(row[0]))] or [[]]
     if any(len(cell) > 2000 or (dialect.delimiter in cell and content.count('"') % 2) for row in rows for cell in row):
         raise CohortError(f"{text.source.name} has a quotation mark that is never closed. Remove it.")
     place = max(range(len(rows[:_TITLE_ROWS])), key=lambda index: _header_likeness(rows[index]))

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,13 +13,23 @@ _GROUPED = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"),
 }
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+
+
+def tidied(cell: str) -> str:
+    """With one form for each letter, and single blanks."""
+    return " ".join(unicodedata.normalize("NFKC", cell).replace("\0", "").split())
+
+
+def is_total(label: str) -> bool:
+    """Whether a row that starts so sums up the others."""
+    return key(label) in ("total", "totals", "grandtotal", "sum", "mean", "average")
 
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What two spellings of a column's name share: its letters and digits, in lower case."""
-    return re.sub(r"[\W_]", "", name.casefold().replace("μ", "u"))
+    return re.sub(r"[\W_]", "", tidied(name).casefold().replace("μ", "u"))
 
 
 def is_missing(cell: str) -> bool:
@@ -42,7 +53,7 @@ def number(cell: str, decimal_mark: str = "") -> float | None:
             pass
     if is_missing(cell):
         return math.nan
-    cell = _SPACED_THOUSANDS.sub("", cell.strip().lstrip("'").replace("−", "-"))
+    cell = _SPACED_THOUSANDS.sub("", tidied(cell).lstrip("'").replace("−", "-"))
     mark = decimal_mark if _EITHER_WAY.fullmatch(cell) else _own_mark(cell)
     if not mark and "," in cell:
         return None

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from ..records import Bools, Floats, Ints, ReadError
-from .cells import number
+from .cells import number, tidied
 from .dialect import Dialect
 
 _THREADS = min(4, pa.cpu_count())
@@ -39,6 +39,18 @@ class Labels:
         codes: dict[str, int] = {}
         recoded = [codes.setdefault(rename(value), len(codes)) for value in self.values]
         return Labels(np.array(recoded, np.min_scalar_type(len(codes)))[self.codes], list(codes))
+
+    def unified(self) -> "Labels":
+        """With spellings that differ in letter case or a final full stop made into the commonest of them."""
+        if len({_spelling(value) for value in self.values}) == len(self.values):
+            return self
+        rarest_first = np.argsort(np.bincount(self.codes, minlength=len(self.values)), kind="stable")
+        usual = {_spelling(self.values[code]): self.values[code] for code in rarest_first}
+        return self.renamed(lambda value: usual[_spelling(value)])
+
+
+def _spelling(value: str) -> str:
+    return value.casefold().removesuffix(".")
 
 
 @dataclass
@@ -71,7 +83,7 @@ def load_columns(blocks: Iterable[tuple[bytes, Request]]) -> Columns:
     for column in list(parts[0].labels) if parts else ():
         codes: dict[str, int] = {}
         labels = [part.labels.pop(column) for part in parts]
-        recoded = [[codes.setdefault(value.strip(), len(codes)) for value in each.values] for each in labels]
+        recoded = [[codes.setdefault(tidied(value), len(codes)) for value in each.values] for each in labels]
         kind = np.min_scalar_type(len(codes))
         joined = np.concatenate([np.array(new, kind)[each.codes] for new, each in zip(recoded, labels, strict=True)])
         whole.labels[column] = Labels(joined, list(codes))

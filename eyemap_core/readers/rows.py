@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..records import Bools, Floats, Ints, ReadError
+from .cells import is_total
 from .columns import Columns, Labels
 from .facts import FACT_COLUMNS
 from .layout import Flag, Layout, Point
@@ -14,6 +15,7 @@ from .table import Table
 from .units import mask_loss
 
 _SHOWN = re.compile(r".*(stimulus|image|movie|video|instruction) ?(start|end)", re.IGNORECASE)
+_LAST_ROWS = 5
 _LARGEST_TIME = 1e19
 
 
@@ -103,10 +105,11 @@ def _gaze_rows(table: Table, layout: Layout, columns: Columns, roles: dict[str, 
     if "time" not in roles and not layout.lists_events and keep.any():
         keep[keep.argmax() : len(keep) - keep[::-1].argmax()] = True
     keep &= ~_flagged(table, columns, *layout.skip)
+    if 0 in columns.labels:
+        keep[-_LAST_ROWS:] &= ~columns.labels[0][-_LAST_ROWS:].where(is_total)
     for column in roles.values():
         for row, word in columns.words.get(column, {}).items():
-            is_total = column == roles.get("time") and row >= columns.size - 5
-            if keep[row] and (any(map(str.isdigit, word)) or (column == roles.get("time") and not is_total)):
+            if keep[row] and (any(map(str.isdigit, word)) or (column == roles.get("time") and not is_total(word))):
                 raise ReadError(
                     f"has {word[:40]!r} in line {table.first_line + row + 1}, column {table.names[column]!r}, "
                     "where a plain number such as 1234.5 should be. Correct it, or export the file again."
@@ -132,7 +135,7 @@ def _announced(table: Table, layout: Layout, columns: Columns, hints: Hints) -> 
 
 def _name_stimuli(rows: Rows, shown: dict[int, str]) -> None:
     for role in rows.labels:
-        rows.labels[role] = rows.labels[role].renamed(stimulus_name if role == "stimulus" else plain_label)
+        rows.labels[role] = rows.labels[role].renamed(stimulus_name if role == "stimulus" else plain_label).unified()
     if shown and not ("stimulus" in rows.labels and rows.labels["stimulus"].where(bool).any()):
         codes = np.arange(len(shown) + 1, dtype=np.min_scalar_type(len(shown)))
         rows.labels["stimulus"] = Labels(np.repeat(codes, np.diff([0, *shown, len(rows)])), ["", *shown.values()])

@@ -89,13 +89,13 @@ def _text(source: Source, opener: Callable[[], IO[bytes]]) -> Text:
         raise _damaged(source, fault) from None
     if len(opening) == BLOCK_BYTES:
         opening = opening[: opening.rfind(b"\n") & ~3]
-    match = charset_normalizer.from_bytes(opening, cp_isolation=_ENCODINGS, threshold=100).best()
-    encoding = match.encoding if match else "utf_8"
+    matches = charset_normalizer.from_bytes(opening, cp_isolation=_ENCODINGS, threshold=100)
+    encoding = min((match.encoding for match in matches), key=lambda name: name != "utf_8", default="utf_8")
     start = opening[:_HEAD_BYTES].decode(encoding, "replace").removeprefix("\ufeff")
     if len(_CONTROL_CHARACTERS.findall(start[:1000])) > 3 or opening.startswith((b"SR_RESEARCH", b"%PDF")):
         raise _binary(source, opening)
     if not start.strip():
-        raise source.refusal("is empty. Export the recording again.")
+        raise source.refusal("is empty. Export or save it again.")
     lines = [line.rstrip("\r") for line in start.split("\n" if "\n" in start else "\r")]
     return Text(source, lines[:-1] if len(opening) > _HEAD_BYTES else lines, opener, encoding)
 
@@ -111,5 +111,5 @@ def _binary(source: Source, opening: bytes) -> ReadError:
     if opening.startswith(b"SR_RESEARCH") or name.endswith(".edf"):
         return source.refusal(_EYELINK_ADVICE)
     return NotText(
-        f"{source.name} is not text or a workbook. Export the recording as text from the tracker's software."
+        f"{source.name} is not text or a workbook. Export it as text from the tracker's software."
     )

@@ -1,21 +1,9 @@
 """CSV that a spreadsheet opens with its accents intact and its text still text."""
 
-import csv
-import io
-import math
 from collections.abc import Iterable, Sequence
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return None if isinstance(value, float) and math.isnan(value) else value
+from ..records.csv_text import csv_text
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    """Missing values are empty cells."""
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return csv_text(rows).encode("utf-8-sig")
