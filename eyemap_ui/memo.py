@@ -15,3 +15,8 @@ def remembered(slot: str, key: object, compute: Callable[[], T]) -> T:
         st.session_state.pop(name, None)
         st.session_state[name] = (key, compute())
     return st.session_state[name][1]
+
+
+def forget_remembered() -> None:
+    for name in [name for name in map(str, st.session_state) if name.startswith("memo.")]:
+        del st.session_state[name]

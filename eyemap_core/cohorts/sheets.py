@@ -53,7 +53,9 @@ def read_sheet(text: Text) -> Sheet:
         rows = [[tidied(cell) for cell in line] for line in lines]
     except csv.Error as fault:
         raise CohortError(f"{text.source.name} cannot be read as a table ({fault}). Save it again as xlsx.") from None
-    rows = [row for row in rows if any(row) and not (row[0].startswith(("# ", "sep=", "```")) or is_total(row[0]))] or [[]]
+    rows = [row for row in rows if any(row) and not (row[0].startswith(("# ", "sep=", "```")) or is_total(row[0]))] or [
+        []
+    ]
     if any(len(cell) > 2000 or (dialect.delimiter in cell and content.count('"') % 2) for row in rows for cell in row):
         raise CohortError(f"{text.source.name} has a quotation mark that is never closed. Remove it.")
     place = max(range(len(rows[:_TITLE_ROWS])), key=lambda index: _header_likeness(rows[index]))

@@ -1,6 +1,5 @@
 """Asking for a column mapping, and applying it."""
 
-import hashlib
 import re
 from dataclasses import dataclass, replace
 
@@ -57,8 +56,8 @@ class Preview:
 
     @property
     def signature(self) -> str:
-        """The same for all tables with these columns."""
-        return hashlib.sha256("\t".join(map(key, self.names)).encode()).hexdigest()[:16]
+        """The same for all tables with these columns and values of the same magnitude."""
+        return "\t".join([*map(key, self.names), str(self.guess.time_unit), str(self.guess.position_unit)])
 
 
 class MappingNeeded(ReadError):

@@ -110,6 +110,4 @@ def _binary(source: Source, opening: bytes) -> ReadError:
         return source.refusal(_SMI_ADVICE)
     if opening.startswith(b"SR_RESEARCH") or name.endswith(".edf"):
         return source.refusal(_EYELINK_ADVICE)
-    return NotText(
-        f"{source.name} is not text or a workbook. Export it as text from the tracker's software."
-    )
+    return NotText(f"{source.name} is not text or a workbook. Export it as text from the tracker's software.")

@@ -8,6 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from ..records import Floats, ReadError, Trial
+from ..records.csv_text import as_cell
 
 _ROWS_AT_A_TIME = 2**17
 _DECIMALS = 3
@@ -57,7 +58,6 @@ def _floats(values: Floats) -> pa.Array:
 
 
 def _text(value: str, size: int) -> pa.Array:
-    """A leading apostrophe, which the readers drop again, keeps a spreadsheet from running the text as a formula."""
-    content = (f"'{value}" if value.startswith(tuple("=+-@")) else value).encode()
+    content = str(as_cell(value)).encode()
     offsets = np.arange(size + 1, dtype=np.int64) * len(content)
     return pa.Array.from_buffers(pa.large_string(), size, [None, pa.py_buffer(offsets), pa.py_buffer(content * size)])

@@ -25,7 +25,9 @@ def sheets(source: Source) -> list[tuple[Source, bytes]]:
         with source.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        contents = {name: "".join(_lines(book.get_sheet_by_name(name, load_merged_cells=False).to_python())) for name in names}
+        contents = {
+            name: "".join(_lines(book.get_sheet_by_name(name, load_merged_cells=False).to_python())) for name in names
+        }
     except (CalamineError, *UNPACKING_FAULTS):
         raise source.refusal(
             "is not a readable workbook or zip: it is damaged, locked by a password or another kind of document. "
