@@ -38,7 +38,7 @@ def events(
     trials = read_recording(file, geometry=geometry, mapping=mapping, protocol=known)
     if output.exists() and output.samefile(file):
         raise ReadError(f"{output.name} is the recording itself, and would be overwritten. Choose another output.")
-    found, faults, assumed = [], [], set()
+    found, faults, assumed = [], [], set[str]()
     for trial in trials:
         listed = own_events(trial, settings)
         if listed is None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..records import Bools, Ints
-from .runs import members, peaks, reduced, runs
+from .runs import members, peaks, ranges, runs
 from .trace import Trace
 
 _FOVEA_DEG = 1.0
@@ -14,12 +14,10 @@ _MAX_ROUNDS = 10
 def drift_cuts(trace: Trace, still: Bools) -> Ints:
     """The samples at which to cut each `still` stretch, so that no fixation is an average of two places."""
     starts, stops = runs(still)
-    least, cuts = max(3, trace.count(_MIN_PART_MS)), [np.empty(0, np.intp)]
+    least = max(3, trace.count(_MIN_PART_MS))
+    cuts: list[Ints] = [np.empty(0, np.intp)]
     for _ in range(_MAX_ROUNDS):
-        width, height = (
-            reduced(np.maximum, axis, starts, stops) - reduced(np.minimum, axis, starts, stops)
-            for axis in (trace.place_deg.real, trace.place_deg.imag)
-        )
+        width, height = (ranges(axis, starts, stops) for axis in (trace.place_deg.real, trace.place_deg.imag))
         wide = (np.hypot(width, height) > _FOVEA_DEG) & (stops - starts > 2 * least)
         starts, stops = starts[wide], stops[wide]
         at, apart = _best_cuts(trace, starts, stops, least)

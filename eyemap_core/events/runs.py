@@ -20,10 +20,15 @@ def members(starts: Ints, stops: Ints) -> Ints:
     return np.repeat(starts - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
 
 
-def reduced(operation: np.ufunc, values: Floats, starts: Ints, stops: Ints) -> Floats:
+def reduced(operation: np.ufunc, values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
     """`operation` over each stretch. They must be in order, apart and not empty."""
     edges = np.column_stack([starts, stops]).ravel()
     return operation.reduceat(values, edges[edges < len(values)])[::2]
+
+
+def ranges(values: Floats, starts: Ints, stops: Ints) -> Floats:
+    """Each stretch's largest value less its smallest."""
+    return reduced(np.maximum, values, starts, stops) - reduced(np.minimum, values, starts, stops)
 
 
 def joined(starts: Ints, stops: Ints, gap: float) -> tuple[Ints, Ints]:

@@ -88,4 +88,4 @@ def square_wave_jerks_per_min(gaze: Gaze) -> float:
 def blink_rate_per_min(gaze: Gaze) -> float:
     """Blinks per minute of tracked time. A blink is a gap of 75 to 500 ms, or a shorter one in which the lid is seen
     to move."""
-    return gaze.per_minute(np.count_nonzero(gaze.events.kind == Kind.BLINK.value))
+    return gaze.per_minute(len(gaze.events.of(Kind.BLINK)))

@@ -90,7 +90,7 @@ def searching_fixations(gaze: Gaze) -> float:
 def returns_to_finished(gaze: Gaze) -> float:
     """How often gaze went back from another item to an earlier target than the due one, until the trail is done."""
     item, due, _ = _looks(gaze)
-    return np.count_nonzero(item < due)
+    return int(np.count_nonzero(item < due))
 
 
 @TRAIL.measure("Path efficiency", "%", "more direct/less direct", TARGETS, _STARTED, headline=True)
@@ -98,9 +98,9 @@ def path_efficiency_pct(gaze: Gaze) -> float:
     """The length of the trail from the first target reached to the last, as a share of the scanpath between them.
     At most 100%."""
     reached = [target for target, ms in zip(gaze.stimulus.targets, gaze.trail.reached_ms, strict=True) if ms >= 0]
-    centres = degrees(*np.array([(target.x_px, target.y_px) for target in reached]).T, screen=gaze.screen)
+    x_px, y_px = np.array([(target.x_px, target.y_px) for target in reached]).T
     first, last = gaze.fixations.start_ms.searchsorted(_arrivals_ms(gaze)[[0, -1]])
-    ideal_deg = np.abs(np.diff(centres)).sum()
+    ideal_deg = np.abs(np.diff(degrees(x_px, y_px, gaze.screen))).sum()
     return 100 * ideal_deg / max(ideal_deg, gaze.lengths_deg[first:last].sum())
 
 

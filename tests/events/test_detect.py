@@ -85,6 +85,12 @@ def test_a_sweep_of_the_lid_is_a_blink_however_little_is_lost(gap_ms):
     assert counts(detected(time, place)) == (2, 0, 1, 0)
 
 
+def test_two_quick_saccades_are_no_blink():
+    time, place = planted(500, [0, 0])
+    place += np.interp(time, [400, 450, 470, 520], [0, 12, 12, 0]) * (1 + 0.4j)
+    assert counts(detected(time, place)) == (2, 2, 0, 0)
+
+
 @pytest.mark.parametrize("rows_deleted", [False, True])
 @pytest.mark.parametrize(
     ("gap_ms", "expected"),
