@@ -22,9 +22,9 @@ def among_controls(standings: Sequence[Standing]) -> go.Figure:
     dots: dict[str, list] = defaultdict(list)
     own: dict[str, list] = defaultdict(list)
     for row, each in enumerate(standings):
-        low, span = min(each.controls[0], each.value), np.ptp([*each.controls, each.value]) or 1
+        low, span = min(each.controls[0], each.value), np.ptp([*each.controls, each.value])
         for trace, values in ((dots, each.controls), (own, [each.value])):
-            trace["x"] += [(value - low) / span for value in values]
+            trace["x"] += [0.5 if np.isclose(span, 0) else (value - low) / span for value in values]
             trace["y"] += [row] * len(values)
             trace["text"] += [each.measure.format(value) for value in values]
     marks = {"mode": "markers", "hoverinfo": "text"}

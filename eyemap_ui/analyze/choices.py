@@ -1,0 +1,112 @@
+"""What the user may choose about an analysis. The widgets are drawn last, so their values are read from the session."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from eyemap_core.records import Geometry, Protocol, Visit
+from eyemap_core.stimuli import LAYOUTS, stimulus_title
+from eyemap_ui.page import refusals, the_store
+from eyemap_ui.text import plain
+
+AUTOMATIC, DEMO, NO_MODEL = "automatic", "demo", "none"
+_IGNORE = "\0ignore"
+_MOST_LISTED = 60
+
+
+@dataclass(frozen=True)
+class Choices:
+    model: str
+    protocol: str
+    geometry: Geometry | None
+    stimuli: tuple[str | None, ...] | None
+    demonstrate: bool
+
+
+def choices_for(source: str) -> Choices:
+    state = st.session_state
+    return Choices(
+        state.get("analyze.model", AUTOMATIC),
+        state.get("analyze.protocol", AUTOMATIC),
+        state.get(f"analyze.geometry.{source}"),
+        state.get(f"analyze.stimuli.{source}"),
+        state.get(f"analyze.demonstrate.{source}", False),
+    )
+
+
+def demonstration_button(source: str, running: bool) -> None:
+    st.button(
+        "End the demonstration" if running else "Run the simulated model as a demonstration",
+        on_click=st.session_state.update,
+        args=({f"analyze.demonstrate.{source}": not running},),
+    )
+
+
+def model_and_protocol() -> None:
+    store = the_store()
+    models = {AUTOMATIC: "Automatic", DEMO: "Demo model (simulated people)", NO_MODEL: "No model: measures only"}
+    models |= {
+        each.id: each.name + (" (active)" if each.active else "") for each in store.models.all() if not each.retired
+    }
+    st.selectbox(
+        "Model",
+        models,
+        format_func=models.__getitem__,
+        key="analyze.model",
+        persist_state="session",
+        help="Automatic is the active model for this visit's stimuli, or the model that a saved visit was scored with. "
+        "Train a model, or add one, on the Train and Models pages.",
+    )
+    protocols = {AUTOMATIC: "Automatic"} | {each.key: each.name for each in store.protocols.current()}
+    if len(protocols) > 1:
+        st.selectbox(
+            "Protocol",
+            protocols,
+            format_func=protocols.__getitem__,
+            key="analyze.protocol",
+            persist_state="session",
+            help="The screen and the pictures that were shown. Automatic finds them by the names in the recording.",
+        )
+
+
+def screen_form(source: str, known: Geometry, *, needed: bool = False) -> None:
+    """Nothing is filled in for the user, since a default would pass as a fact."""
+    fields = {
+        "width_px": "Width (pixels)",
+        "height_px": "Height (pixels)",
+        "width_mm": "Width (mm)",
+        "height_mm": "Height (mm)",
+        "distance_mm": "Eyes to screen (mm)",
+    }
+    with st.form(f"analyze.screen.{source}.{needed}", border=needed):
+        st.caption("The screen during the recording. Leave empty what you do not know.")
+        cells, typed = st.grid(5 if needed else 2, min_column_width=90), {}
+        for name, label in fields.items():
+            value = getattr(known, name)
+            typed[name] = cells.number_input(label, 0, value=value and round(value), placeholder="unknown")
+        if st.form_submit_button("Use this screen", type="primary" if needed else "secondary"):
+            with refusals():
+                st.session_state[f"analyze.geometry.{source}"] = Geometry(**typed)
+                st.rerun()
+
+
+def stimulus_form(source: str, visit: Visit, protocol: Protocol) -> None:
+    known = dict.fromkeys([*(each.name for each in protocol.stimuli), *LAYOUTS])
+    before = st.session_state.get(f"analyze.stimuli.{source}") or [trial.stimulus for trial in visit.trials]
+    with st.form(f"analyze.trials.{source}", border=False):
+        st.caption("Say what each trial showed. Ignore instructions, practice, or one of two attempts.")
+        chosen: list[str | None] = []
+        for number, (trial, name) in enumerate(zip(visit.trials[:_MOST_LISTED], before, strict=False), 1):
+            options = list(dict.fromkeys([trial.stimulus, _IGNORE, *known, name or _IGNORE]))
+            label = f"Trial {number}: {plain(stimulus_title(trial.stimulus))}"
+            picked = st.selectbox(label, options, options.index(name or _IGNORE), format_func=_option_title)
+            chosen.append(None if picked == _IGNORE else picked)
+        if len(visit.trials) > _MOST_LISTED:
+            st.caption(f"The first {_MOST_LISTED} of {len(visit.trials)} trials are listed.")
+        if st.form_submit_button("Use these trials"):
+            st.session_state[f"analyze.stimuli.{source}"] = (*chosen, *before[_MOST_LISTED:])
+            st.rerun()
+
+
+def _option_title(name: str) -> str:
+    return "Ignore this trial" if name == _IGNORE else stimulus_title(name)
