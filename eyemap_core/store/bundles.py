@@ -1,48 +1,33 @@
 """A stored bundle is one zip among the store's files. It is unpacked into the cache when it is first used."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from .. import scoring
-from ..measures.corrections import corrected
+from ..scoring import Model, load_model
+from ..scoring.bundle import copy_bundle
+from ..scoring.bundle.manifest import NAME
 from .archives import unzipped, zipped
 from .database import Database
-from .entries import OpenedVisit
-from .packed import gaze_digests
+
+_loaded = lru_cache(maxsize=4)(load_model)
+forget = _loaded.cache_clear
 
 
-def opened(folder: Path) -> "scoring.Model":
-    return scoring.load_model(folder)
-
-
-def archive(model: "scoring.Model", keys: Mapping[str, str], scratch: Path) -> bytes:
+def archive(model: Model, keys: Mapping[str, str], scratch: Path) -> bytes:
     """The bundle as a zip, with each person's id replaced by their key."""
-    scoring.copy_bundle(model.path, scratch / "bundle", keys)
+    copy_bundle(model.path, scratch / "bundle", keys)
     return zipped(scratch / "bundle")
 
 
-def unpacked(content: bytes, folder: Path) -> Path:
-    return unzipped(content, folder, "manifest.json", "an EyeMap model").parent
+def unpacked(content: bytes, scratch: Path) -> Path:
+    return unzipped(content, scratch / "in this file", NAME, "an EyeMap model").parent
 
 
-def loaded(database: Database, digest: str) -> "scoring.Model":
+def loaded(database: Database, digest: str) -> Model:
     folder = database.cache_folder / digest
     if not folder.exists():
         with database.locked("writing"), database.scratch() as scratch:
             if not folder.exists():
-                unpacked(database.files.read(digest), scratch / "bundle").rename(folder)
+                unpacked(database.files.read(digest), scratch).rename(folder)
     return _loaded(folder)
-
-
-_loaded = lru_cache(maxsize=4)(opened)
-forget = _loaded.cache_clear
-
-
-def holds(model: "scoring.Model", visits: Sequence[OpenedVisit]) -> bool:
-    """Whether the model was trained on any of these visits' trials, as recorded or as corrected."""
-    trials = [
-        trial for each in visits for trial in (*each.visit.trials, *corrected(each.visit, each.inputs.corrections))
-    ]
-    marks = gaze_digests(tuple(trials))
-    return any(marks & own for own in model.people.values())

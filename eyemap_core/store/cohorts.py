@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..measures.corrections import corrected
 from ..readers import ColumnMapping
 from ..records import (
+    Analysis,
     Cohort,
     Geometry,
     Groups,
@@ -26,7 +26,7 @@ from .patients import add_patient, group_named, patient_named, set_label
 from .protocols import Protocols, filed_protocol, protocol_used
 from .results import RESULTS, UPLOAD, add_result
 from .schema import patients, protocols, results, visits
-from .sources import keep_originals, without_file_names
+from .sources import gaze_files, keep_originals, without_file_names
 from .visits import Visits, add_visit, visit_with
 
 
@@ -48,8 +48,9 @@ def _details(person: Participant) -> PatientDetails:
     return PatientDetails(person.id, None if age is None else float(age), first, sex, given)
 
 
-def _digests(person: Participant, visit: Visit) -> set[str]:
-    return gaze_digests(visit.trials) or {UPLOAD + digest_of(folded(person.id).encode() + pack(visit.trials))}
+def _digests(visit: Visit) -> set[str]:
+    """A visit without gaze is known again by all else that it holds."""
+    return gaze_digests(visit.trials) or {UPLOAD + digest_of(folded(visit.participant).encode() + pack(visit.trials))}
 
 
 def _patient(change: Change, person: Participant, group: str) -> Patient:
@@ -58,7 +59,7 @@ def _patient(change: Change, person: Participant, group: str) -> Patient:
     patient = patient_named(change, person.id, simulated) or add_patient(change, details, simulated)
     pairs = ((patient.group, group), (folded(patient.details.sex)[:1], folded(details.sex)[:1]))
     if any(stored and new and stored != new for stored, new in pairs) and not any(
-        visit_with(change, _digests(person, visit)) for visit in person.visits
+        visit_with(change, _digests(visit)) for visit in person.visits
     ):
         raise StoreError(
             f"{person.id} is already a patient with another label or sex, so this may be another person. "
@@ -69,10 +70,29 @@ def _patient(change: Change, person: Participant, group: str) -> Patient:
     return patient
 
 
+def _new_visits(
+    change: Change, patient: Patient, analyses: list[Analysis], inputs: Inputs, version: str
+) -> dict[str, Visit]:
+    """Add the visits that the patient does not have yet, and return them by key."""
+    added = {}
+    for analysis in analyses:
+        visit = analysis.measured.visit
+        digests = _digests(visit)
+        known = visit_with(change, digests)
+        if not (known and known.patient == patient.key):
+            key = add_visit(change, patient, visit, VisitDetails(visit.date, visit.medication, "", visit.name), digests)
+            add_result(change, key, analysis, inputs, version)
+            added[key] = visit
+    return added
+
+
 def _as_filed(opened: OpenedVisit) -> Visit:
-    """A cohort has no place for what the user stated or corrected in one visit, so that goes into its trials."""
+    """The geometry that was typed for a visit goes into its trials.
+
+    Corrections stay out of training: they are made by someone who may know the diagnosis.
+    """
     trials = []
-    for trial in corrected(opened.visit, opened.inputs.corrections):
+    for trial in opened.visit.trials:
         stated, own = opened.inputs.geometry, trial.recording.geometry
         geometry = stated.filled_from(own) if stated.size_px in (None, own.size_px) or not own.size_px else stated
         recording = replace(trial.recording, geometry=geometry, name="")
@@ -103,30 +123,22 @@ class Cohorts(Part):
             raise StoreError("A cohort to file needs people with recordings, whose ids differ in more than case.")
         inputs = Inputs(cohort.protocol, geometry, mapping)
         protocol = protocol_used([trial for each in people for visit in each.visits for trial in visit.trials], inputs)
-        analysed = []
+        simulated, analysed = people[0].visits[0].simulated, []
+        protocol = Protocols(self._database).standing_for(protocol, simulated)
         for done, person in enumerate(people, 1):
             own = map(without_file_names, person.visits)
             analysed.append([analyze(visit, None, protocol=protocol, geometry=geometry) for visit in own])
             progress("Measuring", done, len(people))
-        with self._database.changing(user) as change:
-            before, version = change.count(patients), filed_protocol(change, protocol, people[0].visits[0].simulated)
+        with gaze_files(source, inputs) as files, self._database.changing(user) as change:
+            before, version = change.count(patients), filed_protocol(change, protocol, simulated)
             groups = {None: "", False: CONTROL, True: group_named(change, cohort.groups.case)}
             added: dict[str, Visit] = {}
             for done, (person, analyses) in enumerate(zip(people, analysed, strict=True), 1):
                 patient = _patient(change, person, groups[person.is_case])
-                for visit, analysis in zip(person.visits, analyses, strict=True):
-                    digests = _digests(person, visit)
-                    if (known := visit_with(change, digests)) and known.patient == patient.key:
-                        continue
-                    details = VisitDetails(visit.date, visit.medication, notes=visit.name)
-                    key = add_visit(change, patient, analysis.measured.visit, details, digests)
-                    add_result(change, key, analysis, inputs, version.key)
-                    added[key] = visit
+                added |= _new_visits(change, patient, analyses, inputs, version.key)
                 progress("Filing", done, len(people))
-            if source:
-                keep_originals(change, source, added, inputs)
-            known_count = sum(len(person.visits) for person in people) - len(added)
-            return Filed(change.count(patients) - before, len(added), known_count, version)
+            keep_originals(change, files, added)
+            return Filed(change.count(patients) - before, len(added), sum(map(len, analysed)) - len(added), version)
 
     def load(self, version: str, case: str = "PD", simulated: bool = False, progress: Progress = no_progress) -> Cohort:
         """The controls and one other group, with their visits on any version of the protocol. Ids are their keys."""

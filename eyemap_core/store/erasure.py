@@ -10,12 +10,11 @@ import sqlalchemy as sa
 from ..records import StoreError, User
 from . import bundles
 from .backups import Backup, known_backups
-from .database import Database, Part
+from .database import Database, Part, Reading
 from .engines import vacuum
 from .entries import StoredModel
 from .registry import stored_models
-from .schema import members, models, originals, patients, visits
-from .visits import Visits
+from .schema import fingerprints, members, models, originals, patients, visits
 
 _UNFINISHED = "purge.unfinished"
 
@@ -68,33 +67,25 @@ def _shared_files(patient: str) -> sa.Select[tuple[str]]:
     return sa.select(originals.c.content).join(visits).where(visits.c.patient == patient, originals.c.shared)
 
 
+def _models_holding(reading: Reading, patient: str) -> list[StoredModel]:
+    """By key, and by content too: a bundle may have been trained elsewhere, or before a visit was moved."""
+    own = sa.select(fingerprints.c.fingerprint).join(visits).where(visits.c.patient == patient)
+    holding = sa.select(members.c.model_id).where((members.c.mark == patient) | members.c.mark.in_(own))
+    return stored_models(reading, models.c.key.in_(holding))
+
+
 class Erasure(Part):
     def reach(self, patient: str) -> Reach:
         """What erasing this patient would do."""
         with self._database.reading() as reading:
             added_at = reading.get(patients, patient)["added_at"]
-            keys = reading.values(sa.select(visits.c.key).filter_by(patient=patient))
-            names = reading.values(_shared_files(patient).with_only_columns(originals.c.name).distinct())
             backups = known_backups(reading, self._database.location.backups)
-        return Reach(
-            len(keys),
-            tuple(sorted(names)),
-            self._models_holding(patient, keys),
-            tuple(b for b in backups if (patient in b.manifest.patients if b.manifest else b.made_at > added_at)),
-        )
-
-    def _models_holding(self, patient: str, visit_keys: list[str]) -> tuple[StoredModel, ...]:
-        """By key, and by content too: a bundle may have been trained elsewhere, or before a visit was moved."""
-        with self._database.reading() as reading:
-            named = set(reading.values(sa.select(members.c.model_id).filter_by(person=patient)))
-            digests = {row["key"]: row["bundle"] for row in reading.rows(models.select())}
-            kept = stored_models(reading, models.c.bundle.is_not(None))
-        opened = [Visits(self._database).open(key) for key in visit_keys] if kept else []
-        return tuple(
-            model
-            for model in kept
-            if model.id in named or bundles.holds(bundles.loaded(self._database, digests[model.id]), opened)
-        )
+            return Reach(
+                reading.count(visits, visits.c.patient == patient),
+                tuple(sorted(reading.values(_shared_files(patient).with_only_columns(originals.c.name).distinct()))),
+                tuple(_models_holding(reading, patient)),
+                tuple(b for b in backups if (patient in b.manifest.patients if b.manifest else b.made_at > added_at)),
+            )
 
     def erase(self, user: User, patient: str, agreed: Reach | None = None) -> Reach:
         """With `agreed`, refuse if more would now be deleted than the user was shown."""

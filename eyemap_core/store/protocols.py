@@ -65,6 +65,25 @@ def _found(reading: Reading, protocol: Protocol, simulated: bool) -> ProtocolVer
     return record(ProtocolVersion, row) if row else None
 
 
+def _agree(stored: Protocol, given: Protocol) -> bool:
+    """Whether they show the same on the same screen, though one may state more or have further stimuli."""
+    size_px = stored.geometry.size_px
+    if not size_px or stored.geometry.filled_from(given.geometry) != given.geometry.filled_from(stored.geometry):
+        return False
+    names = [each.name for each in given.stimuli]
+    shown = [
+        [replace(stimulus_for(name, each, size_px), name="", aliases=()) for name in names] for each in (stored, given)
+    ]
+    return any(map(stored.find, names)) and shown[0] == shown[1]
+
+
+def agreeing_protocol(reading: Reading, files: Files, given: Protocol, simulated: bool) -> ProtocolVersion | None:
+    """The one current protocol that `given` is another statement of, as a bundle's is of its cohort's."""
+    rows = reading.rows(_VERSIONS.where(~OUT_OF_DATE, protocols.c.simulated == simulated))
+    agreeing = [row for row in rows if _agree(_decoded(files, row["content"]), given)]
+    return record(ProtocolVersion, agreeing[0]) if len(agreeing) == 1 else None
+
+
 def _add_version(change: Change, protocol_key: str, number: int, protocol: Protocol) -> str:
     content = change.keep(_encoded(protocol))
     change.log("edited protocol", protocol_key, f"version {number}")
@@ -104,6 +123,13 @@ class Protocols(Part):
     def find(self, protocol: Protocol, simulated: bool = False) -> ProtocolVersion | None:
         with self._database.reading() as reading:
             return _found(reading, protocol, simulated)
+
+    def standing_for(self, given: Protocol, simulated: bool) -> Protocol:
+        """The clinic's protocol that says all that `given` says; if there is none, `given`."""
+        with self._database.reading() as reading:
+            version = agreeing_protocol(reading, self._database.files, given, simulated)
+        stored = self.load(version.key) if version else given
+        return stored if stored.geometry.filled_from(given.geometry) == stored.geometry else given
 
     def matching(self, visit: Visit) -> ProtocolVersion | None:
         """The protocol that knows most of the visit's stimuli at its resolution; None if none does, or two tie."""

@@ -1,19 +1,16 @@
 """The clinic's models, and which one is active for each protocol."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from ..records import StoreError, User
+from ..scoring import Model, load_model
 from . import bundles
 from .database import Change, Part, Reading, Row, record
 from .entries import Activation, StoredModel, checked_name
-from .protocols import OUT_OF_DATE, filed_protocol
+from .protocols import OUT_OF_DATE, agreeing_protocol, filed_protocol
 from .schema import activations, audit, members, models, new_key, patients, protocols, versions
-
-if TYPE_CHECKING:
-    from ..scoring import Model
 
 _MODELS = sa.select(models, versions.c.protocol_key, OUT_OF_DATE).select_from(models.join(versions).join(protocols))
 
@@ -46,26 +43,23 @@ class Registry(Part):
     def add(self, user: User, bundle: Path, name: str, version: str | None = None) -> StoredModel:
         """Keep a checked copy of a bundle, in which people go by random keys. `version` defaults to its protocol's."""
         user.must_be_admin("add a model")
-        name, model = checked_name(name, "a name for the model"), bundles.opened(bundle)
+        name, model = checked_name(name, "a name for the model"), load_model(bundle)
         with self._database.changing(user) as change, self._database.scratch() as scratch:
             stored = set(change.values(sa.select(patients.c.key)))
             erased = set(change.values(sa.select(audit.c.subject).where(audit.c.action == "erased"))) - stored
-            known = stored_models(change, models.c.key == model.summary.id)
-            if erased & set(model.people) or (known and known[0].retired):
+            known = stored_models(change, models.c.key == model.id)
+            if erased & set(model.participants) or (known and known[0].retired):
                 raise StoreError("This model holds the data of a patient who has been erased. Train it again.")
             if known:
                 return known[0]
-            keys = {person: person if person in stored else new_key() for person in model.people}
-            key = change.insert(
-                models,
-                key=model.summary.id,
-                name=name,
-                version=version or filed_protocol(change, model.protocol, model.summary.simulated).key,
-                simulated=model.summary.simulated,
-                bundle=change.keep(bundles.archive(model, keys, scratch)),
-            )
-            for person in keys.values():
-                change.insert(members, model_id=key, person=person)
+            keys = {person: person if person in stored else new_key() for person in model.participants}
+            simulated, digest = model.summary.simulated, change.keep(bundles.archive(model, keys, scratch))
+            if version is None:
+                agreeing = agreeing_protocol(change, change.files, model.protocol, simulated)
+                version = (agreeing or filed_protocol(change, model.protocol, simulated)).key
+            key = change.insert(models, key=model.id, name=name, version=version, simulated=simulated, bundle=digest)
+            for mark in {*keys.values(), *model.held_out.fingerprints}:
+                change.insert(members, model_id=key, mark=mark)
             change.log("added model", key)
             return stored_models(change, models.c.key == key)[0]
 
@@ -93,7 +87,7 @@ class Registry(Part):
             found = stored_models(reading, protocols.c.key == protocol_key, models.c.simulated == simulated)
         return next((model for model in found if model.active), None)
 
-    def load(self, model_id: str | None) -> "Model | None":
+    def load(self, model_id: str | None) -> Model | None:
         """None for a model that is retired, or was never in the registry."""
         with self._database.reading() as reading:
             row = reading.first(models.select().filter_by(key=model_id))

@@ -112,8 +112,9 @@ models = sa.Table(
     "models", metadata, _key(), _column("name"), _part_of("version", "versions"), _column("simulated", Boolean),
     _file("bundle", nullable=True), *_stamp(),
 )
+# Whom a model holds: a mark is a person's key, or the fingerprint of a trial.
 members = sa.Table(
-    "members", metadata, _key(), _part_of("model_id", "models"), _column("person", index=True),
+    "members", metadata, _key(), _part_of("model_id", "models"), _column("mark", index=True),
 )
 activations = sa.Table(
     "activations", metadata, _key(), _part_of("model_id", "models"), _column("number", Integer),

@@ -4,15 +4,17 @@ Each visit keeps its own trials, so no result depends on such a file. It is kept
 is erased, and then deleted whole: no format has to be edited, and nothing of that person can be missed.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..readers import Source, unpacked
 from ..readers.naming import Hints
 from ..readers.recordings import read_sources
-from ..records import Trial, Visit
+from ..records import Visit
 from .database import Change
 from .entries import Inputs
 from .packed import gaze_digests
@@ -24,7 +26,34 @@ def without_file_names(visit: Visit) -> Visit:
     return replace(visit, trials=tuple(replace(t, recording=replace(t.recording, name="")) for t in visit.trials))
 
 
-def keep_originals(change: Change, source: Path, visits: Mapping[str, Visit], inputs: Inputs) -> None:
+@dataclass(frozen=True)
+class GazeFile:
+    """`files` are one file of gaze and the JSON that describes it. `people` has each person's fingerprints."""
+
+    files: list[Source]
+    people: list[set[str]]
+
+
+@contextmanager
+def gaze_files(source: Path | None, inputs: Inputs) -> Iterator[list[GazeFile]]:
+    """Read a cohort's folder or zip again, to learn who is in each file."""
+    with unpacked([source] if source else []) as sources:
+        by_name = {each.name: each for each in sources}
+        people: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for name, trials in read_sources(
+            sources, Hints(inputs.geometry, inputs.mapping, inputs.protocol)
+        ).trials.items():
+            file = name if name in by_name else name.rpartition("/")[0]  # Sheets are named as if within their workbook.
+            for trial in trials:
+                people[file][trial.participant or name] |= gaze_digests((trial,))
+        names = {file: [file, re.sub(r"\.\w+(\.gz)?$", ".json", file)] for file in people}
+        yield [
+            GazeFile([by_name[name] for name in dict.fromkeys(names[file]) if name in by_name], list(own.values()))
+            for file, own in people.items()
+        ]
+
+
+def keep_originals(change: Change, found: Sequence[GazeFile], visits: Mapping[str, Visit]) -> None:
     """Keep each file with the visits, by key, whose gaze it holds.
 
     A file that also holds someone who is not being filed is not kept, since their erasure could never find it.
@@ -35,29 +64,12 @@ def keep_originals(change: Change, source: Path, visits: Mapping[str, Visit], in
         # A trial may have its samples from one file and its events from another.
         for digest in gaze_digests((*visit.trials, *(replace(trial, samples=None) for trial in visit.trials)))
     }
-    with unpacked([source]) as sources:
-        for files, people in _recordings(sources, inputs):
-            found = [{visit_of[each] for each in gaze_digests(tuple(own)) if each in visit_of} for own in people]
-            if all(found):
-                keys = set().union(*found)
-                shared = len({visits[key].participant for key in keys}) > 1
-                for file in files:
-                    content = file.path.read_bytes()
-                    columns = {"name": file.name.rpartition("/")[2], "size": len(content), "shared": shared}
-                    columns["content"] = change.keep(content)
-                    for key in keys:
-                        change.insert(originals, visit=key, **columns)
-
-
-def _recordings(sources: list[Source], inputs: Inputs) -> Iterator[tuple[list[Source], list[list[Trial]]]]:
-    """Each file of gaze with the JSON that describes it, and the trials of each person in it."""
-    by_name = {source.name: source for source in sources}
-    reading = read_sources(sources, Hints(inputs.geometry, inputs.mapping, inputs.protocol))
-    people: dict[str, dict[str, list[Trial]]] = defaultdict(lambda: defaultdict(list))
-    for name, trials in reading.trials.items():
-        file = name if name in by_name else name.rpartition("/")[0]  # A workbook's sheets are named as if within it.
-        for trial in trials:
-            people[file][trial.participant or name].append(trial)
-    for file in people.keys() & by_name.keys():
-        beside = by_name.get(f"{file.rpartition('/')[0]}/{by_name[file].stem}.json")
-        yield [by_name[file], *filter(None, [beside])], list(people[file].values())
+    for each in found:
+        if all(not visit_of.keys().isdisjoint(own) for own in each.people):
+            keys = {visit_of[digest] for own in each.people for digest in own if digest in visit_of}
+            shared = len({visits[key].participant for key in keys}) > 1
+            for file in each.files:
+                name, content = file.name.rpartition("/")[2], file.path.read_bytes()
+                digest = change.keep(content)
+                for key in keys:
+                    change.insert(originals, visit=key, name=name, size=len(content), shared=shared, content=digest)

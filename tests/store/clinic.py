@@ -63,3 +63,19 @@ def places_holding(store, needle):
     with store.database.reading() as reading:
         tables = metadata.tables.items()
         return found + [name for name, table in tables if needle in str(reading.rows(table.select())).encode()]
+
+
+def fill(store, visits):
+    """Copy the rows of a store's one visit until it has this many, two to a patient. Quicker than saving each."""
+    tables = metadata.tables
+    with store.database.changing(ADMIN) as change:
+        row = {name: dict(change.one(tables[name].select())) for name in ("patients", "visits", "results", "audit")}
+        people = [{"key": f"p{n}", "pseudonym": f"P{n:05}", "folded": f"p{n:05}"} for n in range(visits // 2)]
+        copies = {
+            "patients": people,
+            "visits": [{"key": f"v{n}", "patient": f"p{n // 2}"} for n in range(1, visits)],
+            "results": [{"key": f"r{n}", "visit": f"v{n}"} for n in range(1, visits)],
+            "audit": [{"key": f"a{n}", "subject": f"p{n // 2}"} for n in range(1, visits)],
+        }
+        for name, changes in copies.items():
+            change.connection.execute(tables[name].insert(), [row[name] | each for each in changes])

@@ -80,7 +80,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "members", sa.Column("key", sa.Text, primary_key=True), _part_of("model_id", "models"),
-        _column("person", index=True),
+        _column("mark", index=True),
     )
     op.create_table(
         "reports", sa.Column("key", sa.Text, primary_key=True), _part_of("result", "results"),
