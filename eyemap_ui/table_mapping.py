@@ -7,9 +7,8 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 
 from eyemap_core.readers import MappingNeeded, Preview
-from eyemap_core.records import ColumnMapping, GeometryError, ReadError
+from eyemap_core.records import ColumnMapping, GeometryError, ReadError, User
 
-from .access import signed_in_user
 from .memo import forget_remembered
 from .page import the_store
 from .text import plain
@@ -44,7 +43,7 @@ _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
 }
 
 
-def confirmed_mapping(read: Callable[[ColumnMapping | None], T], key: str) -> T:
+def confirmed_mapping(user: User, read: Callable[[ColumnMapping | None], T], key: str) -> T:
     """What `read` gives with no mapping, else with the saved one. Failing both, the page ends with the question."""
     try:
         return read(None)
@@ -57,20 +56,20 @@ def confirmed_mapping(read: Callable[[ColumnMapping | None], T], key: str) -> T:
         try:
             result = read(mapping)
         except GeometryError:
-            _accept(preview, mapping, saved, key)
+            _accept(user, preview, mapping, saved, key)
             raise
         except ReadError as error:
             problem = f"{preview.file} {error.preview.doubt}." if isinstance(error, MappingNeeded) else str(error)
         else:
-            _accept(preview, mapping, saved, key)
+            _accept(user, preview, mapping, saved, key)
             return result
     state[f"mapping.asking.{key}"] = True
-    _ask(preview, saved, problem, key)
+    return _ask(preview, saved, problem, key)
 
 
-def _accept(preview: Preview, mapping: ColumnMapping, saved: ColumnMapping | None, key: str) -> None:
+def _accept(user: User, preview: Preview, mapping: ColumnMapping, saved: ColumnMapping | None, key: str) -> None:
     if mapping != saved:
-        the_store().mappings.remember(signed_in_user(), preview.signature, mapping)
+        the_store().mappings.remember(user, preview.signature, mapping)
     st.session_state[f"mapping.asking.{key}"] = False
 
 

@@ -1,13 +1,11 @@
 """Recordings and labels, joined into a cohort."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..readers import ColumnMapping
 from ..records import (
-    Box,
     Cohort,
     CohortError,
     Geometry,
@@ -15,15 +13,13 @@ from ..records import (
     Participant,
     Progress,
     Protocol,
-    ReadError,
-    Stimulus,
     no_progress,
-    stimulus_key,
 )
 from .files import CohortFiles, read_files
-from .labels import Label, group_names, read_labels, unplaced, with_columns, with_diagnoses
+from .labels import Label, group_names, has_columns, read_labels, unplaced, with_columns, with_diagnoses
 from .people import Recordings, near_matches, recordings_by_person, sure_matches, visits_by_person
 from .sheets import Sheet
+from .stimuli import with_pictures
 
 
 def read_cohort(
@@ -36,10 +32,9 @@ def read_cohort(
     labelled: bool = True,
     progress: Progress = no_progress,
 ) -> Cohort:
-    """A cohort's folder or zip. If not `labelled`, diagnoses need not be clear and nobody is left out for lacking one."""
+    """A cohort's folder or zip. Unless `labelled`, diagnoses need not be clear, and nobody needs one."""
     files = read_files(path, geometry=geometry, protocol=protocol, mapping=mapping, progress=progress)
-    if not files.trials:
-        raise next(iter(files.unread.values()), CohortError(f"{Path(path).name} holds no recordings. Add the exports."))
+    files.require_most()
     sheet = files.sheets[0] if files.sheets else None
     if sheet:
         labels = with_diagnoses(sheet, with_columns(sheet, labels, recordings_by_person(files)))
@@ -50,7 +45,7 @@ def read_cohort(
 
 
 def _require_clear(sheet: Sheet, labels: LabelMapping) -> None:
-    if not labels.id_column or (not labels.group_column and len(sheet.columns) > 1):
+    if not has_columns(sheet, labels):
         raise CohortError(
             f"It is unclear which columns of {sheet.name} hold the ids and the diagnoses: it has "
             f"{', '.join(sheet.columns)}. Call them participant and group, or give --id-column and --group-column."
@@ -70,8 +65,8 @@ class Assembly:
     """
 
     cohort: Cohort
-    unlabelled: Mapping[str, str]
-    near: Mapping[str, str]
+    unlabelled: Mapping[str, str] = field(default_factory=dict)
+    near: Mapping[str, str] = field(default_factory=dict)
 
 
 def only_labelled(assembly: Assembly) -> Cohort:
@@ -123,33 +118,3 @@ def _matches(recorded: Mapping[str, Recordings], labels: Mapping[str, Label], ma
             lacking = f"no recording of {name!r}" if name not in recorded else f"no {listed!r} in the label sheet"
             raise CohortError(f"{name} cannot be matched to {listed}: there is {lacking}. Check the spelling.")
     return sure_matches(recorded, labels) | dict(mapping.matches)
-
-
-def recorded_geometry(files: CohortFiles) -> Geometry:
-    """What most of the recordings that state a resolution say about their screen."""
-    stated = Counter(trials[0].recording.geometry for trials in files.trials.values())
-    return next((geometry for geometry, _ in stated.most_common() if geometry.size_px), Geometry())
-
-
-def with_pictures(files: CohortFiles) -> Protocol:
-    """The protocol, with each loose picture on the stimulus of its name, centred and as large as the screen allows."""
-    protocol = files.protocol
-    screen_px = protocol.geometry.size_px or recorded_geometry(files).size_px
-    if not (files.pictures and screen_px):
-        return protocol
-    from ..stimuli import LAYOUTS
-    from ..stimuli.picture import open_picture
-
-    stimuli = {stimulus_key(each.name): each for each in protocol.stimuli}
-    names = {stimulus_key(trial.stimulus): trial.stimulus for trials in files.trials.values() for trial in trials}
-    for name, picture in files.pictures.items():
-        stimulus = protocol.find(name) or Stimulus(names[name])
-        if not stimulus.image and name not in LAYOUTS:
-            try:
-                box = stimulus.box or Box.fitted(open_picture(picture, names[name]).size, screen_px)
-            except ReadError as error:
-                raise CohortError(f"The picture for {error}") from None
-            stimuli[stimulus_key(stimulus.name)] = replace(stimulus, image=picture, box=box)
-    return replace(
-        protocol, geometry=Geometry(*screen_px).filled_from(protocol.geometry), stimuli=tuple(stimuli.values())
-    )

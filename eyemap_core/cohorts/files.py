@@ -11,7 +11,17 @@ from ..readers.mapping import MappingNeeded
 from ..readers.naming import Hints, is_picture
 from ..readers.recordings import Reading, read_sources
 from ..readers.text import texts
-from ..records import CohortError, EyeMapError, Geometry, Progress, Protocol, Trial, no_progress, stimulus_key
+from ..records import (
+    CohortError,
+    EyeMapError,
+    Geometry,
+    GeometryError,
+    Progress,
+    Protocol,
+    Trial,
+    no_progress,
+    stimulus_key,
+)
 from .sheets import GROUP_COLUMN, ID_COLUMN, Sheet, read_sheet
 
 _SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods")
@@ -31,6 +41,24 @@ class CohortFiles:
     visits: Sheet | None = None
     protocol: Protocol = field(default_factory=Protocol)
     pictures: Mapping[str, bytes] = field(default_factory=dict)
+
+    def require_most(self) -> None:
+        """Unless most of the recordings were read, raise the error that the user can best do something about."""
+        answerable = [error for error in self.unread.values() if isinstance(error, MappingNeeded | GeometryError)]
+        if len(answerable) > len(self.trials):
+            raise answerable[0]
+        if not self.trials:
+            raise next(iter(self.unread.values()), CohortError("There are no recordings. Add the tracker's exports."))
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    """The tables in a file or folder, the likeliest label sheet first."""
+    with unpacked([path]) as sources:
+        return _likeliest_first([read_sheet(text) for source in sources for text in texts(source)])
+
+
+def _likeliest_first(sheets: list[Sheet]) -> list[Sheet]:
+    return sorted(sheets, key=lambda sheet: (not sheet.find(GROUP_COLUMN), not sheet.find(ID_COLUMN)))
 
 
 def read_files(
@@ -59,7 +87,7 @@ def read_files(
         return CohortFiles(
             reading.trials,
             {name: error for name, error in reading.failures.items() if name not in {each.name for each in sheets}},
-            tuple(sorted(sheets, key=lambda sheet: (not sheet.find(GROUP_COLUMN), not sheet.find(ID_COLUMN)))),
+            tuple(_likeliest_first(sheets)),
             read_sheet(texts(visits[0])[0]) if visits else None,
             protocol,
             pictures,

@@ -91,6 +91,15 @@ def unplaced(sheet: Sheet, mapping: LabelMapping) -> list[str]:
     return [each for each in diagnoses(sheet, mapping) if diagnosis_key(each) not in placed]
 
 
+def has_columns(sheet: Sheet, mapping: LabelMapping) -> bool:
+    """A bare list of ids needs no column of diagnoses."""
+    return bool(mapping.id_column and (mapping.group_column or len(sheet.columns) == 1))
+
+
+def is_clear(sheet: Sheet, mapping: LabelMapping) -> bool:
+    return has_columns(sheet, mapping) and not unplaced(sheet, mapping)
+
+
 def group_names(mapping: LabelMapping) -> Groups:
     case, control = ({diagnosis_key(each): each for each in side} for side in (mapping.case, mapping.control))
     case_name = " or ".join("PD" if name == "pd" else each for name, each in case.items()) or "PD"

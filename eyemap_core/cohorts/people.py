@@ -142,9 +142,9 @@ def _visits(person: str, recordings: Recordings, rows: Mapping[str, list[dict[st
         own = [row for row in rows[name] if len(rows[name]) == 1 or id_key(row["participant"]) in (id_key(person), "")]
         row = own[0] if own else {}
         for trial in trials:
-            visit = row.get("visit") or _date(row) or trial.recording.date or only_date
-            groups[visit].setdefault(name, []).append(trial)
-            stated[visit] |= {column: cell for column, cell in row.items() if cell}
+            group = row.get("visit") or _date(row) or trial.recording.date or only_date
+            groups[group].setdefault(name, []).append(trial)
+            stated[group] |= {column: cell for column, cell in row.items() if cell}
     visits = []
     for group, own_files in groups.items():
         visit, row = visit_of(person, own_files), stated[group]

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from ..records import ColumnMapping, EyeMapError, GeometryError, ReadError, Trial
 from .formats import LAYOUTS, READERS, plain
+from .formats.guessing import guess_mapping
 from .formats.head_worn import refuse_scene_gaze
 from .layout import Layout
 from .mapping import COLUMN_ROLES, Doubt, MappingNeeded, Preview, applied, lacking
@@ -82,7 +83,7 @@ def _read_table(text: Text, hints: Hints) -> list[Trial]:
 
 
 def _ask(table: Table, layout: Layout, doubt: str) -> MappingNeeded:
-    guess, width = plain.guess(table, layout), len(table.names)
+    guess, width = guess_mapping(table, layout), len(table.names)
     rows = tuple(tuple([*row, *[""] * width][:width]) for row in table.rows[:_PREVIEW_ROWS])
     options = [
         f'--{role.replace("_", "-")}-column "{value}"'

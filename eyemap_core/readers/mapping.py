@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..records import ColumnMapping, ReadError
 from .cells import key
@@ -32,7 +33,7 @@ def applied(mapping: ColumnMapping, layout: Layout, table: Table) -> Layout:
     flags = {(point.x, point.y): point.lost for point in layout.points}
     points = tuple(replace(point, lost=flags.get((point.x, point.y))) for point in points)
     units = {name: getattr(mapping, name) for name in ("time_unit", "rate_hz", "position_unit", "origin")}
-    stated = {name: value for name, value in (found | units).items() if value}
+    stated: dict[str, Any] = {name: value for name, value in (found | units).items() if value}
     if mapping.rate_hz and not mapping.time:
         stated["time"] = ""
     return replace(layout, points=points if x else layout.points, **stated)

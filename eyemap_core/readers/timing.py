@@ -56,7 +56,9 @@ def time_events(rows: Rows, table: Table, layout: Layout) -> None:
         rows.take(changes(rows.codes("index"), rows.codes("kind"), *rows.boundaries) | (np.arange(len(rows)) == 0))
     time = rows.numbers.get("time")
     unit = layout.time_unit or units.time_unit_in(table.name(layout.time))
-    duration = rows.numbers["duration"] if "duration" in rows.numbers else rows.numbers.pop("end") - time
+    duration = (
+        rows.numbers["duration"] if "duration" in rows.numbers else rows.numbers.pop("end") - rows.numbers["time"]
+    )
     is_fixation = kinds(rows, layout) == Kind.FIXATION
     if not is_fixation.any():
         raise ReadError("lists no fixations. Export it again with the fixations or the samples.")

@@ -92,7 +92,7 @@ def join_eyes(files: dict[str, list[Trial]]) -> dict[str, list[Trial]]:
 
 def _joined(*trials: Trial) -> Trial:
     time = trials[0].samples.time_ms  # type: ignore[union-attr]
-    eyes = {}
+    eyes: dict[str, tuple[Floats, Floats]] = {}
     for samples in filter(None, (trial.samples for trial in trials)):
         nearest = np.searchsorted(samples.time_ms, time - np.nan_to_num(samples.interval_ms) / 2).clip(
             max=len(samples) - 1

@@ -10,7 +10,7 @@ from ..layout import Flag, Layout, Point
 from ..mapping import Doubt
 from ..table import Table
 from ..trials import NO_KIND, kind_of
-from ..units import SAMPLE_STEP_MS, position_unit_in, time_unit_in, unit_giving
+from ..units import SAMPLE_STEP_MS, position_unit_in, unit_giving
 
 FORMAT = "Plain table"
 _UNIT = "(in)?(ms|msec|millis|milliseconds|s|sec|secs|seconds|us|usec|microseconds|ns)?"
@@ -74,9 +74,8 @@ def _lists_events(table: Table, time: str, length: str) -> bool:
     if len(steps) < 2 or len(lengths) < 3:
         return len(lengths) > len(steps) / 2
     repeats = np.mean(np.diff(lengths) == 0) > 0.5 or len(lengths) < len(steps) / 4
-    return not repeats or (
-        np.median(lengths) / 2 <= np.median(steps) and not unit_giving(float(np.median(steps)), SAMPLE_STEP_MS)
-    )
+    step = float(np.median(steps))
+    return not repeats or (step >= float(np.median(lengths)) / 2 and not unit_giving(step, SAMPLE_STEP_MS))
 
 
 def by_names(table: Table) -> Layout:
@@ -120,28 +119,3 @@ def check_clear(table: Table, layout: Layout, mapping: ColumnMapping) -> None:
     width = len(table.names)
     if table.dialect.delimiter == "," and sum(any(row[width:]) for row in table.rows) > len(table.rows) / 2:
         raise Doubt("has more cells in its rows than columns in its header, as when commas are also decimal marks")
-
-
-def guess(table: Table, layout: Layout) -> ColumnMapping:
-    """The layout as a mapping, with its gaps filled from the look of the first rows."""
-    values = {column: each for column in range(len(table.names)) if len(each := table.glimpse(column)) > 1}
-    rising = [column for column, each in values.items() if np.mean(np.diff(each) > 0) > 0.95]
-    rising.sort(key=lambda column: bool(np.all(np.diff(values[column]) == 1)))
-    time = table.find(layout.time) if layout.time else next(iter(rising), None)
-    varying = [column for column, each in values.items() if column not in rising and np.ptp(each) > 0]
-    points = sorted(layout.points, key=lambda point: point.eye or "z")
-    columns = [table.find(name) for point in points[:2] for name in (point.x, point.y)] or [*varying[:2]]
-    if [point.eye for point in points[:2]] != ["left", "right"]:
-        columns = columns[:2]
-    reach = np.median(np.abs(values.get(columns[0], [100]))) if columns else 100  # type: ignore[arg-type]
-    unit = layout.position_unit or ("fraction" if reach <= 1 else "deg" if reach < 30 else "px")
-    columns += [None] * (4 - len(columns))
-    columns += [table.find(name) for name in (layout.duration, layout.kind, layout.participant, layout.stimulus)]
-    names = ["" if column is None else table.names[column] for column in (time, *columns)]
-    step = float(np.median(np.diff(values[time]))) if time in values else np.nan
-    return ColumnMapping(
-        *names,  # type: ignore[arg-type]
-        time_unit=time_unit_in(names[0]) or (None if layout.lists_events else unit_giving(step, SAMPLE_STEP_MS)),
-        position_unit=unit,
-        origin="centre-y-up" if unit == "deg" else layout.origin,
-    )

@@ -1,0 +1,61 @@
+"""The open cohort's name, and what can be done with it."""
+
+import streamlit as st
+
+from eyemap_core.records import User
+from eyemap_core.reports.study import SIMULATED
+
+from ..cohort_state import Draft, file_chosen, set_draft
+from ..forms import counted
+from ..memo import forget_remembered
+from ..page import refusals
+from ..text import plain
+from .labels import confirm_matches
+from .opening import Opened
+from .stimuli import without_picture
+
+
+def _close() -> None:
+    set_draft(None)
+    forget_remembered()
+
+
+def title(draft: Draft) -> None:
+    st.subheader(plain(draft.name), anchor=False)
+
+
+def close_button() -> None:
+    st.button("Open another cohort", icon=":material/close:", on_click=_close, type="tertiary")
+
+
+def actions(user: User, opened: Opened) -> None:
+    """Drawn in the heading; what filing reports goes below it."""
+    filed = opened.chosen.filed
+    if opened.chosen.version is None and opened.files:
+        st.button(
+            "Filed as patients" if filed else "File as patients",
+            key="cohort.file",
+            icon=":material/check:" if filed else ":material/save:",
+            disabled=filed,
+            help="Keeps these people and their visits in the clinic's records. Those left out are not kept.",
+        )
+    if user.is_admin and all(opened.study.members(is_case) for is_case in (False, True)):
+        st.page_link("pages/train.py", label="Train a model", icon=":material/arrow_forward:", icon_position="right")
+
+
+def notices(user: User, opened: Opened) -> None:
+    draft = opened.chosen.draft
+    if st.session_state.get("cohort.file"):
+        with refusals():
+            if filed := file_chosen(user):
+                known = f" {counted(filed.known, 'visit')} had been filed before." if filed.known else ""
+                st.toast(f"Filed {counted(filed.patients, 'new patient')} and {counted(filed.visits, 'visit')}.{known}")
+                st.rerun()
+    if opened.study.simulated:
+        st.caption(f":orange-badge[Simulated] {SIMULATED}")
+    confirm_matches(draft, opened.assembly.near)
+    if opened.files and (missing := without_picture(opened.study.cohort.protocol, opened.viewers, draft)):
+        st.caption(
+            f":material/image: {len(missing)} of the stimuli {'has' if len(missing) == 1 else 'have'} no picture. "
+            "You can add them under Stimuli and screen; measures and training do not need them."
+        )

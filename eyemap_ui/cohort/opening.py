@@ -1,0 +1,92 @@
+"""From the draft to a measured cohort, stopping to ask for whatever is missing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+
+from eyemap_core.cohorts.assembly import Assembly, assemble, only_labelled
+from eyemap_core.cohorts.files import CohortFiles, read_files
+from eyemap_core.cohorts.pictures import holds_pictures, read_picture_cohort
+from eyemap_core.cohorts.stimuli import contradicts, lacks_resolution, recorded_geometry, viewers, without_stimuli
+from eyemap_core.cohorts.study import Study, measure_cohort, relabelled
+from eyemap_core.records import Cohort, ColumnMapping, Geometry, GeometryError, LabelMapping, User
+
+from ..cohort_state import ChosenCohort, Draft, StoredPatients, choose
+from ..memo import remembered
+from ..page import progress_bar, the_store
+from ..table_mapping import confirmed_mapping
+from .labels import settled_labels
+from .stimuli import ask_for_screen
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """`study` has everyone, with or without a group. `files` is None for stored patients and for pictures."""
+
+    chosen: ChosenCohort
+    study: Study
+    assembly: Assembly
+    files: CohortFiles | None
+    labels: LabelMapping
+    viewers: Mapping[str, int] = field(default_factory=dict)
+
+
+def open_cohort(user: User, draft: Draft) -> Opened:
+    files, labels, geometry, mapping, names = None, LabelMapping(), Geometry(), None, {}
+    if isinstance(source := draft.source, StoredPatients):
+        assembly = remembered("cohort.assembly", draft.key, lambda: Assembly(_stored(source)))
+        names = the_store().patients.pseudonyms(person.id for person in assembly.cohort.participants)
+    elif pictures := remembered("cohort.pictures", draft.key, lambda: _pictures(draft)):
+        assembly = Assembly(pictures)
+    else:
+        files, mapping = _files(user, draft)
+        geometry = draft.geometry if contradicts(draft.geometry, recorded_geometry(files)) else Geometry()
+        sheet = draft.sheet or next(iter(files.sheets), None)
+        labels = replace(settled_labels(draft, files, sheet), matches=draft.matches)
+        made_from = (draft.key, draft.geometry, mapping, sheet, labels, draft.pictures)
+        assembly = remembered("cohort.assembly", made_from, lambda: assemble(files, sheet, labels))
+    cohort = relabelled(without_stimuli(assembly.cohort, draft.ignored), draft.edits)
+    labelled = only_labelled(replace(assembly, cohort=cohort))
+
+    def measure() -> Mapping:
+        with progress_bar() as progress:
+            return measure_cohort(cohort, geometry, progress)
+
+    shape = [(person.id, [len(visit.trials) for visit in person.visits]) for person in cohort.participants]
+    measured = remembered("cohort.measured", (draft.key, mapping, geometry, cohort.protocol, shape), measure)
+    chosen = ChosenCohort(draft, labelled if labelled.participants else cohort, geometry, mapping)
+    choose(chosen)
+    study = Study(replace(cohort, left_out=chosen.cohort.left_out), measured, names)
+    return Opened(chosen, study, assembly, files, labels, viewers(assembly.cohort))
+
+
+def _stored(source: StoredPatients) -> Cohort:
+    with progress_bar() as progress:
+        return the_store().cohorts.load(source.version, source.case, source.simulated, progress)
+
+
+def _pictures(draft: Draft) -> Cohort | None:
+    with draft.folder() as folder, progress_bar() as progress:
+        paths = [folder, *folder.glob("*.zip")]
+        return read_picture_cohort([folder], progress) if holds_pictures(paths) else None
+
+
+def _files(user: User, draft: Draft) -> tuple[CohortFiles, ColumnMapping | None]:
+    def read(mapping: ColumnMapping | None) -> tuple[CohortFiles, ColumnMapping | None]:
+        with draft.folder() as folder, progress_bar() as progress:
+            files = read_files(folder, geometry=draft.geometry, mapping=mapping, progress=progress)
+        files.require_most()
+        return files, mapping
+
+    try:
+        files, mapping = remembered(
+            "cohort.files", (draft.key, draft.geometry), lambda: confirmed_mapping(user, read, draft.key)
+        )
+    except GeometryError as error:
+        ask_for_screen(draft.geometry, str(error).partition(" Give ")[0])
+        st.stop()
+    if lacks_resolution(files):
+        ask_for_screen(recorded_geometry(files), "The recordings do not say.")
+        st.stop()
+    return replace(files, pictures={**files.pictures, **draft.pictures}), mapping

@@ -1,0 +1,111 @@
+"""The cohort that is open in this tab: what the user gave and decided, and the labelled cohort that results."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+import streamlit as st
+
+from eyemap_core.cohorts.sheets import Sheet
+from eyemap_core.records import Cohort, ColumnMapping, Geometry, LabelMapping, User
+
+from .page import progress_bar, the_store
+from .uploads import on_disk
+
+if TYPE_CHECKING:
+    from eyemap_core.store.cohorts import Filed
+
+_DRAFT, _CHOSEN, _FILED = "cohort.draft", "cohort.chosen", "cohort.filed"
+
+
+@dataclass(frozen=True)
+class StoredPatients:
+    version: str
+    case: str
+    simulated: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """`source` is uploaded files by name, a folder, or a choice of stored patients. The rest is the user's answers.
+
+    `edits` are groups set by hand, by id. `pictures` and `ignored` go by `stimulus_key`.
+    """
+
+    name: str
+    source: Mapping[str, bytes] | Path | StoredPatients
+    key: str = field(default_factory=lambda: uuid4().hex)
+    geometry: Geometry = Geometry()
+    sheet: Sheet | None = None
+    labels: LabelMapping | None = None
+    matches: Mapping[str, str] = field(default_factory=dict)
+    matches_answered: bool = False
+    edits: Mapping[str, bool | None] = field(default_factory=dict)
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    ignored: frozenset[str] = frozenset()
+
+    @contextmanager
+    def folder(self) -> Iterator[Path]:
+        assert not isinstance(self.source, StoredPatients)
+        if isinstance(self.source, Path):
+            yield self.source
+        else:
+            with on_disk(self.source) as folder:
+                yield folder
+
+
+@dataclass(frozen=True, eq=False)
+class ChosenCohort:
+    """`geometry` is what the user stated against the files' own word. `version` is set for stored patients."""
+
+    draft: Draft
+    cohort: Cohort
+    geometry: Geometry = Geometry()
+    mapping: ColumnMapping | None = None
+
+    @property
+    def name(self) -> str:
+        return self.draft.name
+
+    @property
+    def version(self) -> str | None:
+        return self.draft.source.version if isinstance(self.draft.source, StoredPatients) else None
+
+    @property
+    def filed(self) -> bool:
+        return self.version is not None or st.session_state.get(_FILED) is self.draft
+
+
+def open_draft() -> Draft | None:
+    return st.session_state.get(_DRAFT)
+
+
+def set_draft(draft: Draft | None) -> None:
+    """Until the Cohort page has worked through a new draft, no cohort is chosen."""
+    st.session_state[_DRAFT], st.session_state[_CHOSEN] = draft, None
+
+
+def revise(**answers: Any) -> None:
+    set_draft(replace(st.session_state[_DRAFT], **answers))
+
+
+def choose(chosen: ChosenCohort) -> None:
+    st.session_state[_CHOSEN] = chosen
+
+
+def chosen_cohort() -> ChosenCohort | None:
+    return st.session_state.get(_CHOSEN)
+
+
+def file_chosen(user: User) -> "Filed | None":
+    """File the chosen cohort as patients and visits, unless that is done already."""
+    chosen = chosen_cohort()
+    if chosen is None or chosen.filed:
+        return None
+    with chosen.draft.folder() as folder, progress_bar() as progress:
+        filed = the_store().cohorts.file(user, chosen.cohort, folder, chosen.geometry, chosen.mapping, progress)
+    st.session_state[_FILED] = chosen.draft
+    return filed
