@@ -10,6 +10,7 @@ from ..records import VIEW_TITLES, VIEWS, BundleError, Estimate, Groups, View
 
 FILE_NAME = "evaluation.json"
 FUSED = "fused"
+ALWAYS_CASE, VIEWING_TIME, QUALITY, AGE_AND_SEX = "always case", "viewing time", "data quality", "age and sex"
 CHANCE = 0.5
 EXPLORATORY_BELOW = 50
 
@@ -170,6 +171,11 @@ class Evaluation(_Record):
     def fused_keys(self) -> list[str]:
         """The fusion, then the streams that make it up."""
         return [FUSED, *(stream.key for stream in self.streams if stream.weight)]
+
+    @property
+    def fitted_baselines(self) -> list[Comparison]:
+        """All but calling everyone a case, whose figures are certain and whose AUC is chance."""
+        return [each for key, each in self.baselines.items() if key != ALWAYS_CASE]
 
     @property
     def n_cases(self) -> int:

@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from ..measures import MEASURES, Measure
-from ..records import Floats, MeasuredTrial
+from ..records import Floats
+from ..views import AnyTrial, stimulus_name
 from .streams import Stream
 
 # Patches along each side. A picture costs a pass through a large network for every patch.
@@ -29,11 +30,11 @@ class Contribution:
     log_odds: float
 
 
-def evidence_map(stream: Stream, trial: MeasuredTrial) -> EvidenceMap | None:
+def evidence_map(stream: Stream, trial: AnyTrial) -> EvidenceMap | None:
     """The class activation map of a pooled head, else an occlusion map; None for measures or transitions."""
     if stream.form.kind not in PATCHES:
         return None
-    image, stimulus = stream.form.of(trial), trial.stimulus.name
+    image, stimulus = stream.form.of(trial), stimulus_name(trial)
     activation = stream.activation_map(image, stimulus)
     if activation is not None:
         return EvidenceMap("activation", activation / activation.size)
@@ -53,14 +54,16 @@ def occlusion_map(stream: Stream, image: Floats, stimulus: str) -> Floats:
     return (log_odds[0] - log_odds[1:]).reshape(n_rows, n_columns)
 
 
-def contributions(stream: Stream, trials: Sequence[MeasuredTrial]) -> list[Contribution]:
+def contributions(stream: Stream, trials: Sequence[AnyTrial]) -> list[Contribution]:
     """Each measure's Shapley value, largest first: they add up to the visit's log-odds minus a typical person's."""
     if stream.form.kind != "measures" or not trials:
         return []
     rng = np.random.default_rng(0)
     vectors = [stream.form.of(trial) for trial in trials]
     n_orders = max(ORDERS // len(trials), 1)
-    shares = [_shapley(stream, x, trial.stimulus.name, n_orders, rng) for x, trial in zip(vectors, trials, strict=True)]
+    shares = [
+        _shapley(stream, x, stimulus_name(trial), n_orders, rng) for x, trial in zip(vectors, trials, strict=True)
+    ]
     known = np.isfinite(vectors).any(axis=0)
     found = zip(stream.form.measures, np.mean(shares, axis=0).tolist(), known, strict=True)
     listed = [Contribution(MEASURES[key], share) for key, share, is_known in found if is_known]

@@ -22,9 +22,9 @@ def confusion_matrix(result: Result, groups: Groups, normalised: bool = False, h
     names |= {"showgrid": False, "zeroline": False}
     cells = {
         "type": "heatmap",
-        **{"z": shares, "zmin": 0, "zmax": 1, "colorscale": [(0, "#eef4f8"), (1, CONTROL)], "showscale": False},
+        **{"z": shares, "zmin": 0, "zmax": 1, "colorscale": [(0, "#eef4f8"), (1, "#5aa9d6")], "showscale": False},
         "text": [[f"{each:.0%}" for each in row] for row in shares] if normalised else counts.astype(str).tolist(),
-        **{"texttemplate": "%{text}", "textfont": {"size": height_px // 13}, "xgap": 3, "ygap": 3},
+        **{"texttemplate": "%{text}", "textfont": {"size": height_px // 13, "color": "#111"}, "xgap": 3, "ygap": 3},
         "hoverinfo": "skip",
     }
     return figure(
@@ -61,7 +61,7 @@ def radar(evaluation: Evaluation, keys: Sequence[str]) -> go.Figure:
             "angularaxis": lines | {"rotation": 90, "direction": "clockwise"},
         },
         margin={"l": 50, "r": 50, "t": 30, "b": 30},
-        legend={"x": 1.1, "y": 0.5},
+        legend={"orientation": "h", "x": 0.5, "xanchor": "center", "y": -0.12, "yanchor": "top"},
         showlegend=True,
     )
 

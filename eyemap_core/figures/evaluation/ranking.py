@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 import plotly.graph_objects as go
 
 from ...records import VIEW_TITLES, VIEWS, Estimate
-from ...scoring.evaluation import CHANCE, FUSED, Evaluation
-from ...training.evaluation.baselines import ALWAYS_CASE, VIEWING_TIME
+from ...scoring.evaluation import ALWAYS_CASE, CHANCE, FUSED, VIEWING_TIME, Evaluation
 from ..chart import GUIDE, Trace, figure
 from ..style import NEUTRAL, VIEW_COLOURS, plain
 from .frame import SHARE, bars, colour_of, whiskers
@@ -18,9 +17,7 @@ def auc_intervals(evaluation: Evaluation) -> go.Figure:
     """The fusion and its streams, above the baselines."""
     fused = evaluation.fused_keys
     rows = {evaluation.results[key].title: (evaluation.results[key].auc, colour_of(evaluation, key)) for key in fused}
-    rows |= {
-        each.other.title: (each.other.auc, NEUTRAL) for k, each in evaluation.baselines.items() if k != ALWAYS_CASE
-    }
+    rows |= {each.other.title: (each.other.auc, NEUTRAL) for each in evaluation.fitted_baselines}
     return _forest(rows, "AUC with its 95% interval; the dotted line is chance", CHANCE)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...records import Bools, Floats, Groups, Ints
+from ...scoring.evaluation import AGE_AND_SEX, ALWAYS_CASE, QUALITY, VIEWING_TIME
 from ..audit import Profile
 
-ALWAYS_CASE, VIEWING_TIME, QUALITY, AGE_AND_SEX = "always case", "viewing time", "data quality", "age and sex"
 NEWTON_STEPS = 8
 
 

@@ -37,7 +37,6 @@ def evaluate(
     permutation: Permutation | None = None,
     left_out: Mapping[str, str] = {},
 ) -> Evaluation:
-    rng = np.random.default_rng(seed)
     tested = (predictions.folds >= 0).any(axis=0)
     people = [profile.person for profile, was_tested in zip(profiles, tested, strict=True) if was_tested]
     is_case = np.array([person.is_case for person in people])
@@ -46,7 +45,7 @@ def evaluate(
 
     def compared(title: str, probabilities: Floats) -> Comparison:
         own = probabilities[:, tested]
-        return Comparison(other=result_of(title, own, people, rng), gain=ranking.gain_over(Ranking.of(own, is_case)))
+        return Comparison(other=result_of(title, own, people, seed), gain=ranking.gain_over(Ranking.of(own, is_case)))
 
     streams = {stream.key: compared(stream.title, each) for stream, each in predictions.streams.items()}
     baselines = baseline_probabilities(profiles, predictions.folds)
@@ -56,7 +55,7 @@ def evaluate(
         scheme=predictions.scheme,
         people=people,
         streams=tuple(predictions.streams),
-        results={FUSED: result_of(VIEW_TITLES[FUSED], fused, people, rng)}
+        results={FUSED: result_of(VIEW_TITLES[FUSED], fused, people, seed)}
         | {key: each.other for key, each in streams.items()},
         best_stream=max(streams.values(), key=lambda each: each.other.auc.value),
         baselines={key: compared(baseline_title(key, groups), each) for key, each in baselines.items()},

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ...records import Estimate
-from ...scoring.evaluation import CHANCE, EXPLORATORY_BELOW, Comparison, Evaluation
-from .baselines import ALWAYS_CASE, VIEWING_TIME
+from ...scoring.evaluation import ALWAYS_CASE, CHANCE, EXPLORATORY_BELOW, VIEWING_TIME, Comparison, Evaluation
 
 
 def with_interval(estimate: Estimate | None, sign: str = "") -> str:

@@ -13,9 +13,9 @@ FEWEST_FOR_A_SUBGROUP = 3
 MOST_LEVELS = 12
 
 
-def result_of(title: str, probabilities: Floats, people: Sequence[Person], rng: np.random.Generator) -> Result:
+def result_of(title: str, probabilities: Floats, people: Sequence[Person], seed: int) -> Result:
     """`probabilities` is (repeats, people); everyone was tested in at least one repeat."""
-    is_case = np.array([person.is_case for person in people])
+    rng, is_case = np.random.default_rng(seed), np.array([person.is_case for person in people])
     mean = np.nanmean(probabilities, axis=0)
     tn, fp, fn, tp = np.bincount(2 * is_case + (mean > CHANCE), minlength=4).tolist()
     errors = np.nanmean((probabilities - is_case) ** 2, axis=0)

@@ -1,25 +1,33 @@
 """An evaluation as tables of text, the same in the model card, on the page and in downloads."""
 
-from ...records import VIEW_TITLES, VIEWS, Groups
-from ...scoring.evaluation import FUSED, Evaluation, Result
+from ...records import VIEW_TITLES, VIEWS, Estimate, Groups
+from ...scoring.evaluation import ALWAYS_CASE, FUSED, Evaluation, Result
 from .findings import with_interval
 
 Row = dict[str, str]
 
 
-def headline(result: Result) -> Row:
-    figures = {"AUC": result.auc, "Sensitivity": result.sensitivity, "Specificity": result.specificity}
-    return {name: with_interval(estimate) for name, estimate in figures.items()}
+def scores(result: Result) -> Row:
+    return {name: with_interval(estimate) for name, estimate in _figures(result).items()}
 
 
 def overview(evaluation: Evaluation) -> list[Row]:
     """The fusion, every stream and every baseline."""
-    results = [*evaluation.results.values(), *(each.other for each in evaluation.baselines.values())]
-    return [
-        {"Model": result.title, **headline(result)}
-        | {"Accuracy": with_interval(result.accuracy), "Brier score": with_interval(result.brier)}
-        for result in results
-    ]
+    results = [*evaluation.results.values(), *(each.other for each in evaluation.fitted_baselines)]
+    always = evaluation.baselines[ALWAYS_CASE].other
+    certain = {"Model": always.title} | {name: f"{each.value:.2f}" for name, each in _figures(always).items()}
+    return [*({"Model": result.title} | scores(result) for result in results), certain]
+
+
+def _figures(result: Result) -> dict[str, Estimate]:
+    return {
+        "AUC": result.auc,
+        "Sensitivity": result.sensitivity,
+        "Specificity": result.specificity,
+        "Accuracy": result.accuracy,
+        "F1, cases": result.case.f1,
+        "Brier score": result.brier,
+    }
 
 
 def per_class(result: Result, groups: Groups) -> list[Row]:
@@ -72,5 +80,5 @@ def baselines(evaluation: Evaluation) -> list[Row]:
             "Fused minus it": with_interval(each.gain, "+"),
             "Fused is better": "yes" if each.gain.low > 0 else "not shown",
         }
-        for each in (*evaluation.baselines.values(), evaluation.best_stream)
+        for each in (*evaluation.fitted_baselines, evaluation.best_stream)
     ]

@@ -5,7 +5,7 @@ import numpy as np
 from ...scoring.evaluation import Evaluation
 from .auc import Ranking
 from .findings import in_words, with_interval
-from .tables import Row, headline
+from .tables import Row, scores
 
 FEWEST_SHARED = 10
 
@@ -13,7 +13,7 @@ FEWEST_SHARED = 10
 def side_by_side(evaluations: dict[str, Evaluation]) -> list[Row]:
     return [
         {"Model": name, "People": f"{each.n_controls} {each.groups.control}, {each.n_cases} {each.groups.case}"}
-        | headline(each.fused)
+        | scores(each.fused)
         for name, each in evaluations.items()
     ]
 

@@ -1,0 +1,150 @@
+"""The queue. A thread of the server attends each job: it waits its turn, runs the worker and files the model."""
+
+import datetime as dt
+import pickle
+import secrets
+import shutil
+import sys
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from filelock import BaseFileLock, FileLock
+
+from ...records import Cohort, Geometry, StoreError, User
+from ...training import TrainingSettings
+from ..entries import checked_name
+from ..files import private_folder, written_whole
+from .job import Ending, Job, JobFiles, Report, Request, State, reason_for
+from .processes import POLL_S, run_while
+
+if TYPE_CHECKING:
+    from .. import Store
+
+WORKER = (sys.executable, "-P", "-m", f"{__package__}.worker")
+ACTION = "train models"
+KILLED = "The training process was ended from outside, perhaps because the computer ran out of memory."
+ERASED = "The clinic's records were erased or restored meanwhile. Choose the cohort again."
+
+
+class Jobs:
+    def __init__(self, store: "Store") -> None:
+        self._store = store
+        self._folder = store.location.folder / "jobs"
+
+    def all(self) -> list[Job]:
+        """Oldest first."""
+        found = (self._files(folder.name).job() for folder in self._folder.glob("*/"))
+        return sorted(filter(None, found), key=lambda job: (job.request.at, job.key))
+
+    def submit(
+        self,
+        user: User,
+        cohort: Cohort,
+        settings: TrainingSettings,
+        name: str,
+        geometry: Geometry = Geometry(),
+        version: str | None = None,
+    ) -> str:
+        """The job keeps its own copy of the cohort until it has finished or is dismissed."""
+        name = checked_name(name, "a name for the model")
+        files = self._new_files(user)
+        with written_whole(files.cohort) as file:
+            pickle.dump((cohort, self._patient_keys(cohort)), file)
+        request = Request(name=name, user=user, at=_now(), settings=settings, geometry=geometry, version=version)
+        return self._start(files, request)
+
+    def cancel(self, user: User, key: str) -> None:
+        user.must_be_admin(ACTION)
+        files = self._files(key)
+        with self._deciding():
+            if (job := files.job()) and job.is_live:
+                files.write(Ending(state=State.CANCELLED, reason=f"Cancelled by {user.name}."))
+
+    def restart(self, user: User, key: str) -> str:
+        """The same cohort and settings, as a new job at the back of the queue."""
+        old = self._files(key)
+        with self._deciding():
+            if not ((job := old.job()) and job.can_restart):
+                raise StoreError("This training cannot be started again. Choose its cohort on the Cohort page.")
+            files = self._new_files(user)
+            old.cohort.replace(files.cohort)
+        self.dismiss(user, key)
+        return self._start(files, job.request.model_copy(update={"user": user, "at": _now()}))
+
+    def dismiss(self, user: User, key: str) -> None:
+        """Forget a job that has ended, and its copy of the cohort."""
+        user.must_be_admin(ACTION)
+        files = self._files(key)
+        if (job := files.job()) and not job.is_live:
+            with files.lock():  # A worker that was just cancelled may not have stopped yet.
+                shutil.rmtree(files.work, ignore_errors=True)
+            shutil.rmtree(files.records, ignore_errors=True)
+
+    def _patient_keys(self, cohort: Cohort) -> dict[str, str]:
+        """Who is already a patient, judged by their recordings. The model names them so, and can lead back to them."""
+        held = [(each.id, self._store.visits.holding(visit)) for each in cohort.participants for visit in each.visits]
+        ids = {stored.patient: name for name, stored in held if stored}
+        return {name: key for key, name in ids.items()}
+
+    def _files(self, key: str) -> JobFiles:
+        return JobFiles(self._folder / key, self._store.cache_folder / f"job-{key}")
+
+    def _new_files(self, user: User) -> JobFiles:
+        user.must_be_admin(ACTION)
+        files = self._files(secrets.token_hex(8))
+        private_folder(files.work)
+        return files
+
+    def _deciding(self) -> BaseFileLock:
+        """Held while a job's fate is settled, so that a cancelled job never also files a model."""
+        return FileLock(private_folder(self._folder) / "deciding.lock")
+
+    def _start(self, files: JobFiles, request: Request) -> str:
+        private_folder(files.records)
+        attended = threading.Event()
+        threading.Thread(target=self._attend, args=[files, request, attended], daemon=True).start()
+        attended.wait()
+        return files.records.name
+
+    def _attend(self, files: JobFiles, request: Request, attended: threading.Event) -> None:
+        try:
+            with files.lock():
+                files.write(request)
+                attended.set()
+                self._see_through(files, request)
+        finally:
+            attended.set()
+
+    def _see_through(self, files: JobFiles, request: Request) -> None:
+        def wanted() -> bool:
+            return files.cohort.exists() and files.read(Ending) is None
+
+        try:
+            while wanted() and any(job.is_live and job.request.at < request.at for job in self.all()):
+                time.sleep(POLL_S)
+            status = None
+            if wanted():
+                files.write(Report())
+                status = run_while(wanted, [*WORKER, files.records, files.work], files.log)
+            with self._deciding():
+                if files.read(Ending) is None:
+                    files.write(self._ending(files, request, status))
+        except Exception as error:
+            files.write(Ending(state=State.FAILED, reason=reason_for(error)))
+            raise
+        finally:
+            shutil.rmtree(files.bundle, ignore_errors=True)
+
+    def _ending(self, files: JobFiles, request: Request, status: int | None) -> Ending:
+        if not files.cohort.exists():
+            return Ending(state=State.INTERRUPTED, reason=ERASED)
+        if status != 0:
+            return Ending(state=State.FAILED, reason=KILLED)
+        model = self._store.models.add(request.user, files.bundle, request.name, request.version)
+        shutil.rmtree(files.work, ignore_errors=True)
+        return Ending(state=State.FINISHED, model_id=model.id)
+
+
+def _now() -> dt.datetime:
+    return dt.datetime.now(dt.UTC)

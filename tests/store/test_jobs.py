@@ -1,0 +1,107 @@
+import time
+
+import psutil
+import pytest
+
+from eyemap_core.cohorts.simulator import simulate_cohort
+from eyemap_core.records import VIEWS, StoreError, User
+from eyemap_core.stimuli import STANDARD
+from eyemap_core.store import open_store
+from eyemap_core.store.jobs import Jobs, State
+from eyemap_core.training import Pairing, TrainingSettings
+
+ADMIN = User("ada", is_admin=True)
+COHORT = simulate_cohort(10, 10, effect=4, stimuli=STANDARD[:1])
+QUICK = TrainingSettings(fused=[Pairing(view=view, classifier="knn") for view in VIEWS], repeats=1, workers=1)
+ENDLESS = QUICK.model_copy(update={"permutations": 10_000, "workers": 2})
+
+
+def until(condition):
+    for _ in range(3000):
+        if found := condition():
+            return found
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
+
+
+def workers():
+    """This test's training processes, each followed by its descendants."""
+    found = [each for each in psutil.Process().children() if is_alive(each) and "jobs.worker" in str(each.cmdline())]
+    return [each for worker in found for each in (worker, *worker.children(recursive=True))]
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def states(jobs):
+    return [job.state for job in jobs.all()]
+
+
+@pytest.fixture
+def store():
+    return open_store()
+
+
+@pytest.fixture
+def jobs(store):
+    queue = Jobs(store)
+    yield queue
+    for job in queue.all():
+        queue.cancel(ADMIN, job.key)
+        queue.dismiss(ADMIN, job.key)
+
+
+def test_a_second_job_waits_and_files_a_model_that_is_not_active(store, jobs):
+    store.cohorts.file(ADMIN, COHORT)
+    first = jobs.submit(ADMIN, COHORT, ENDLESS, "first")
+    jobs.submit(ADMIN, COHORT, QUICK, "second")
+    processes = until(workers)
+    assert states(jobs) == [State.RUNNING, State.WAITING]
+    jobs.cancel(ADMIN, first)
+    until(lambda: not jobs.all()[1].is_live)
+    assert states(jobs) == [State.CANCELLED, State.FINISHED]
+    assert not any(map(is_alive, processes))
+    (model,) = store.models.all()
+    assert (model.id, model.name, model.active) == (jobs.all()[1].model_id, "second", False)
+    people = [person.id for person in store.models.load(model.id).evaluation.people]
+    assert [store.patients.get(key).details.pseudonym for key in people] == [each.id for each in COHORT.participants]
+
+
+def test_a_killed_worker_leaves_a_reason_and_no_process_and_can_start_again(store, jobs):
+    key = jobs.submit(ADMIN, COHORT, ENDLESS, "doomed")
+    until(lambda: jobs.all()[0].report.stage == "Permutation test")
+    processes = workers()
+    assert len(processes) > 2
+    processes[0].kill()
+    until(lambda: jobs.all()[0].can_restart and not any(map(is_alive, processes)))
+    assert states(jobs) == [State.FAILED] and "ended from outside" in jobs.all()[0].reason
+    assert store.models.all() == []
+    jobs.restart(ADMIN, key)
+    until(workers)
+    assert states(jobs) == [State.RUNNING]
+
+
+def test_a_refusal_is_the_jobs_reason(jobs):
+    jobs.submit(ADMIN, simulate_cohort(10, 3, stimuli=STANDARD[:1]), QUICK, "small")
+    until(lambda: states(jobs) == [State.FAILED])
+    assert "at least 10 in each group" in jobs.all()[0].reason
+
+
+def test_erasing_a_patient_stops_training_and_deletes_its_cohort(store, jobs):
+    store.cohorts.file(ADMIN, COHORT)
+    jobs.submit(ADMIN, COHORT, ENDLESS, "erased")
+    processes = until(workers)
+    store.erasure.erase(ADMIN, store.patients.named(COHORT.participants[0].id, True).key)
+    until(lambda: states(jobs) == [State.INTERRUPTED])
+    assert not jobs.all()[0].can_restart and "erased" in jobs.all()[0].reason
+    assert not any(map(is_alive, processes)) and not list(store.location.folder.rglob("*.pickle"))
+
+
+def test_only_an_administrator_may_train(jobs):
+    with pytest.raises(StoreError, match="Only an administrator"):
+        jobs.submit(User("bo"), COHORT, QUICK, "mine")
+    assert jobs.all() == []
