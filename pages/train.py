@@ -1,0 +1,24 @@
+"""Audit the chosen cohort, train a model on it, and watch the trainings."""
+
+import streamlit as st
+
+from eyemap_core.store.jobs import Jobs
+from eyemap_ui.cohort_state import chosen_cohort
+from eyemap_ui.page import open_page, refusals, the_store
+from eyemap_ui.train.jobs import job_list
+from eyemap_ui.train.start import new_training
+
+user = open_page("Train")
+jobs = Jobs(the_store())
+job_list(user, jobs)
+
+chosen = chosen_cohort()
+if not user.is_admin:
+    st.info("Only an administrator may train a model. Ask whoever runs EyeMap in your clinic.")
+elif chosen is None:
+    st.info("To train a model, first choose the people whom it should learn from.")
+    if st.button("Choose a cohort", icon=":material/groups:"):
+        st.switch_page("pages/cohort.py")
+else:
+    with refusals():
+        new_training(user, jobs, chosen)
