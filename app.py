@@ -10,6 +10,7 @@ st.navigation(
         st.Page("pages/analyze.py", title="Analyze", default=True),
         st.Page("pages/patients.py", title="Patients"),
         st.Page("pages/cohort.py", title="Cohort"),
+        st.Page("pages/train.py", title="Train"),
         st.Page("pages/models.py", title="Models"),
         st.Page("pages/protocol.py", title="Protocol"),
         st.Page("pages/admin.py", title="Admin"),
