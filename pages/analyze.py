@@ -9,6 +9,7 @@ from eyemap_ui.analyze.details import details
 from eyemap_ui.analyze.source import choose_source
 from eyemap_ui.analyze.viewer import main_overlay
 from eyemap_ui.page import open_page, refusals
+from eyemap_ui.table_mapping import mapping_notice
 
 user = open_page("Analyze")
 summary.add_style()
@@ -40,6 +41,7 @@ if case:
         summary.at_a_glance(case)
 
 with st.sidebar:
+    mapping_notice(source.key)
     choices.model_and_protocol()
     if case:
         with st.expander("Trials and stimuli"):

@@ -181,7 +181,7 @@ def _values(array: pa.Array, kind: type, missing: float, origin: int | None = No
     if array.null_count == len(array):
         return np.full(len(array), missing, kind)
     validity, data = array.buffers()
-    values = np.frombuffer(data, kind if origin is None else np.int64, len(array))
+    values: np.ndarray = np.frombuffer(data, kind if origin is None else np.int64, len(array))
     if origin is not None:
         values = (values - origin).astype(kind)
     if array.null_count:

@@ -1,7 +1,7 @@
 """One recording given twice: as two copies, or once as samples and once as the vendor's events."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,40 +11,42 @@ from .trials import shifted
 
 _SAME_PLACE_PX = 30
 _FIXATIONS_TO_COMPARE = 3
+_MOST_TRIED = 20
 
 
-def fingerprint(trial: Trial) -> int:
-    """Equal for trials with the same gaze, to a pixel."""
+def without_duplicates(files: Sequence[Sequence[Trial]]) -> list[Trial]:
+    """Each trial once. Events from another file are joined to the same person's samples that they came from."""
+    if len(files) == 1:
+        return list(files[0])
+    first_in: dict[tuple[str, int], int] = {}
+    trials = [
+        trial
+        for file, own in enumerate(files)
+        for trial in own
+        if first_in.setdefault((trial.participant, _digest(trial)), file) == file
+    ]
+    sampled = defaultdict(list)
+    for place, trial in enumerate(trials):
+        if trial.samples:
+            sampled[trial.participant].append(place)
+    joined = set()
+    for place, trial in enumerate(trials):
+        name = stimulus_key(trial.stimulus)
+        others = [] if trial.samples else sampled[trial.participant]
+        for other in sorted(others, key=lambda at: stimulus_key(trials[at].stimulus) != name)[:_MOST_TRIED]:
+            if events := _aligned(trial.events, trials[other].samples):
+                trials[other] = replace(trials[other], events=events)
+                joined.add(place)
+                break
+    return [trial for place, trial in enumerate(trials) if place not in joined]
+
+
+def _digest(trial: Trial) -> int:
+    """Equal for trials with the same gaze, to a pixel, as after saving from a spreadsheet."""
     gaze = trial.samples or trial.events
     assert gaze is not None
     step = len(gaze) // 2000 + 1
     return hash((len(gaze), np.nan_to_num(np.round([gaze.x_px[::step], gaze.y_px[::step]])).tobytes()))
-
-
-def without_duplicates(trials: Iterable[Trial]) -> list[Trial]:
-    """Each trial once. Events from another file are joined to the samples that they came from."""
-    trials = list(trials)
-    if len({trial.recording.name for trial in trials}) < 2 and len({id(trial.recording) for trial in trials}) < 2:
-        return trials
-    seen: dict[tuple[str, int], Trial] = {}
-    kept = [
-        trial
-        for trial in trials
-        if seen.setdefault((trial.participant, fingerprint(trial)), trial).recording is trial.recording
-    ]
-    sampled = defaultdict(list)
-    for index, trial in enumerate(kept):
-        if trial.samples:
-            sampled[trial.participant if len(kept) > 200 else ""].append(index)
-    joined = set()
-    for index, trial in enumerate(kept):
-        others = [] if trial.samples else sampled[trial.participant if len(kept) > 200 else ""]
-        for other in sorted(others, key=lambda at: stimulus_key(kept[at].stimulus) != stimulus_key(trial.stimulus)):
-            if events := _aligned(trial.events, kept[other].samples):
-                kept[other] = replace(kept[other], events=events)
-                joined.add(index)
-                break
-    return [trial for index, trial in enumerate(kept) if index not in joined]
 
 
 def _aligned(events: Events | None, samples: Samples | None) -> Events | None:

@@ -30,7 +30,7 @@ Facts = Mapping[str, str]
 def preamble_facts(lines: list[str], dialect: Dialect) -> dict[str, str]:
     """From "name: value" lines, and from rows of names with a row of values below."""
     rows = [dialect.cells(line) for line in lines if line.strip()]
-    facts = {}
+    facts: dict[str, str] = {}
     for names, values in pairwise(rows):
         if len(names) == len(values) > 1 and not any(":" in name for name in names):
             facts |= dict(zip(map(key, names), values, strict=True))

@@ -1,6 +1,7 @@
 """One file as trials: its format is recognised by its content."""
 
 from dataclasses import asdict, replace
+from itertools import islice
 
 from ..records import ColumnMapping, EyeMapError, GeometryError, ReadError, Trial
 from .formats import LAYOUTS, READERS, plain
@@ -60,7 +61,7 @@ def _recognise(tables: list[Table]) -> tuple[Table, Layout]:
 
 def _read_table(text: Text, hints: Hints) -> list[Trial]:
     table, layout = _recognise(candidates(text))
-    if not layout.points and sum(len(table.glimpse(column)) > 0 for column in range(len(table.names))) < 2:
+    if not (layout.points or _holds_numbers(table)):
         raise NotARecording(
             "holds no table of gaze: no time and position columns were found, so it is another kind of file "
             "or cut short. Export the samples or the fixations as text from the tracker's software."
@@ -80,6 +81,12 @@ def _read_table(text: Text, hints: Hints) -> list[Trial]:
         return read_table(table, layout, hints)
     except Doubt as doubt:
         raise _ask(table, layout, str(doubt)) from None
+
+
+def _holds_numbers(table: Table) -> bool:
+    """Whether it has two columns of numbers, and is not JSON or XML."""
+    columns = (column for column in range(len(table.names)) if len(table.glimpse(column)) > len(table.rows) / 20)
+    return len(list(islice(columns, 2))) == 2 and not table.text.head[0].lstrip().startswith(("{", "<"))
 
 
 def _ask(table: Table, layout: Layout, doubt: str) -> MappingNeeded:

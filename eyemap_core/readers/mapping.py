@@ -29,9 +29,9 @@ def applied(mapping: ColumnMapping, layout: Layout, table: Table) -> Layout:
     if mapping.rate_hz is not None and not 5 <= mapping.rate_hz <= 5000:
         raise ReadError(f"The sampling rate is {mapping.rate_hz:g} Hz; expected 5 to 5000.")
     x, y, x_right, y_right = (found.pop(role) for role in ("x", "y", "x_right", "y_right"))
-    points = (Point(x, y, "left"), Point(x_right, y_right, "right")) if x_right else (Point(x, y),)
+    stated_points = [Point(x, y, "left"), Point(x_right, y_right, "right")] if x_right else [Point(x, y)]
     flags = {(point.x, point.y): point.lost for point in layout.points}
-    points = tuple(replace(point, lost=flags.get((point.x, point.y))) for point in points)
+    points = tuple(replace(point, lost=flags.get((point.x, point.y))) for point in stated_points)
     units = {name: getattr(mapping, name) for name in ("time_unit", "rate_hz", "position_unit", "origin")}
     stated: dict[str, Any] = {name: value for name, value in (found | units).items() if value}
     if mapping.rate_hz and not mapping.time:

@@ -16,6 +16,8 @@ from .sources import Source, unpacked
 from .text import NotText, Text, texts
 
 UNNAMED = "trial 1"
+_TABLE_SUFFIXES = (".csv", ".tsv", ".asc", ".gz", ".xlsx", ".xls")
+_KIND_OF_EXPORT = re.compile(r"(^|[ _-]+)(samples|events|(all_)?gaze|fixations|raw)$", re.IGNORECASE)
 
 
 @dataclass
@@ -43,9 +45,6 @@ class Reading:
             errors = [*self.failures.values(), *self.errors.values()]
             errors.sort(key=lambda error: isinstance(error, NotText | NotARecording))
             raise errors[0] if errors else ReadError("There are no files in it. Give the tracker's exports.")
-
-
-_TABLE_SUFFIXES = (".csv", ".tsv", ".asc", ".gz", ".xlsx", ".xls")
 
 
 def read_sources(sources: Sequence[Source], hints: Hints, progress: Progress = no_progress) -> Reading:
@@ -102,10 +101,16 @@ def read_recording(
         elif not isinstance(error, NotARecording):
             raise error
     return without_duplicates(
-        replace(trial, participant=trial.participant or person_in(name) or file_stem(name))
-        for name, trials in reading.trials.items()
-        for trial in trials
+        [
+            [replace(trial, participant=trial.participant or person_in(name) or _person_of(name)) for trial in trials]
+            for name, trials in reading.trials.items()
+        ]
     )
+
+
+def _person_of(name: str) -> str:
+    """A file's name, less the word that tells a recording's samples from its events."""
+    return _KIND_OF_EXPORT.sub("", file_stem(name)) or name
 
 
 def read_visit(
@@ -136,21 +141,20 @@ def _one_person(reading: Reading) -> str:
             f"These recordings are of {len(people)} people ({listed}), and a visit is one person's. "
             "Give one person's files, or open them as a cohort."
         )
-    stems = [file_stem(name) for name in reading.trials]
+    stems = list(map(_person_of, reading.trials))
     return people[0] if people else os.path.commonprefix(stems).strip(" _-") or stems[0]  # noqa: RUF071
 
 
-def visit_of(participant: str, files: dict[str, list[Trial]], name: str = "") -> Visit:
-    """Nameless trials that each have a file of their own are called after their files, less the person's id."""
-    lone = [file for file, trials in files.items() if [trial.stimulus for trial in trials] == [UNNAMED]]
+def visit_of(participant: str, files: dict[str, list[Trial]]) -> Visit:
+    """Among several files, a nameless trial that has one to itself is called after it, less the person's id."""
     own_id = r"[\W_]*0*".join(re.escape(part.lstrip("0") or "0") for part in id_parts(participant))
-    trials = []
+    rests = {file: re.sub(rf"(?<![^\W_])0*{own_id}(?!\d)", "", file_stem(file), count=1, flags=re.IGNORECASE) for file in files}
+    rests = {file: _KIND_OF_EXPORT.sub("", rest).strip(" _-.") for file, rest in rests.items()}
+    renamed = []
     for file, own in files.items():
-        rest = re.sub(rf"(?<![^\W_])0*{own_id}(?!\d)", "", file_stem(file), count=1, flags=re.IGNORECASE).strip(" _-.")
-        stimulus = rest if file in lone and len(lone) > 1 else ""
-        trials += [replace(trial, participant=participant, stimulus=stimulus or trial.stimulus) for trial in own]
-    trials = without_duplicates(trials)
-    if len(trials) == 1 and lone:
-        trials = [replace(trials[0], stimulus=UNNAMED)]
+        is_lone = [trial.stimulus for trial in own] == [UNNAMED] and len(set(rests.values())) > 1
+        stimulus = rests[file] if is_lone else ""
+        renamed.append([replace(trial, participant=participant, stimulus=stimulus or trial.stimulus) for trial in own])
+    trials = without_duplicates(renamed)
     dates = [trial.recording.date for trial in trials if trial.recording.date]
-    return Visit(participant, tuple(trials), name, min(dates, default=None))
+    return Visit(participant, tuple(trials), date=min(dates, default=None))

@@ -113,7 +113,8 @@ def candidates(text: Text) -> list[Table]:
     """The text as a table under each line that could be its header, the likeliest first, and last with no header."""
     dialect = find_dialect(text.head)
     lines = text.head[:_HEADER_LINES]
-    tables, data_lines = [], []
+    tables: list[Table] = []
+    data_lines = []
     for index, line in enumerate(lines):
         cells = dialect.cells(line)
         if len(cells) > MAX_COLUMNS:

@@ -76,7 +76,7 @@ def texts(source: Source) -> list[Text]:
         return [_text(sheet, partial(io.BytesIO, content)) for sheet, content in sheets(source)]
     if source.opening(2) == b"\x1f\x8b":
         return [_text(source, partial(gzip.open, source.path))]  # type: ignore[arg-type]
-    return [_text(source, partial(source.path.open, "rb"))]
+    return [_text(source, lambda: source.path.open("rb"))]
 
 
 def _text(source: Source, opener: Callable[[], IO[bytes]]) -> Text:

@@ -76,7 +76,7 @@ def open_case(user: User, source: Source, choices: Choices) -> Case:
     elif source.sample:
         as_read = source.sample
     else:
-        as_read, unread, mapping = _read(source, inputs)
+        as_read, unread, mapping = _read(user, source, inputs)
         inputs = replace(inputs, mapping=mapping)
     visit = assigned(as_read, choices.stimuli) if choices.stimuli else as_read
     model, inputs = _model_and_protocol(source, choices, stored, visit, inputs)
@@ -112,13 +112,13 @@ def _chosen_protocol(choices: Choices) -> Protocol:
     return model.protocol if model and not model.summary.simulated else Protocol()
 
 
-def _read(source: Source, inputs: Inputs) -> tuple[Visit, Mapping[str, str], ColumnMapping | None]:
+def _read(user: User, source: Source, inputs: Inputs) -> tuple[Visit, Mapping[str, str], ColumnMapping | None]:
     def read(mapping: ColumnMapping | None) -> tuple[Visit, Mapping[str, str], ColumnMapping | None]:
         with st.spinner("Reading the recording…"), on_disk(source.files) as folder:
             paths = [folder / name for name in source.files]
             return *read_visit(paths, geometry=inputs.geometry, protocol=inputs.protocol, mapping=mapping), mapping
 
-    return remembered("visit", (source.key, inputs), lambda: confirmed_mapping(read, source.key))
+    return remembered("visit", (source.key, inputs), lambda: confirmed_mapping(user, read, source.key))
 
 
 def _model_and_protocol(

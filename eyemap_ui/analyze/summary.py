@@ -12,6 +12,7 @@ from eyemap_core.figures import style
 from eyemap_core.measures import MEASURES
 from eyemap_core.records import VIEW_TITLES, MeasuredVisit, Score, User, Verdict
 from eyemap_core.reports import wording
+from eyemap_ui.forms import counted
 from eyemap_ui.handover import choose_visit
 from eyemap_ui.save_visit import save_visit
 from eyemap_ui.text import plain
@@ -58,7 +59,7 @@ def _identity(case: Case) -> None:
         f"{visit.date.day} {visit.date:%B %Y}" if visit.date else "",
         visit.medication and f"medication {visit.medication}",
     ]
-    facts += [f"age {case.age:.0f}" if case.age else "", f"{len(visit.trials)} trial{'s' * (len(visit.trials) > 1)}"]
+    facts += [f"age {case.age:.0f}" if case.age else "", counted(len(visit.trials), "trial")]
     st.caption(plain(" · ".join(filter(None, facts))), width="content")
     if visit.simulated:
         st.badge("Simulated", color="violet", help=wording.SIMULATED)

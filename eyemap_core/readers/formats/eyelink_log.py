@@ -61,6 +61,7 @@ class Log:
         self._hints = hints
         self._open: Block | None = None
         self._coming = Part(0)
+        self._marked_row = 0
         self._recording = Recording(name, tracker="EyeLink")
         self._corners: tuple[float, ...] = (0, 0, 0, 0)
         self._errors_deg: dict[str, float] = {}
@@ -78,6 +79,7 @@ class Log:
             if words[0] in _EVENT_PLACES:
                 self._event(words)
             elif found := _MESSAGE.match(line):
+                self._marked_row = row if found[3].startswith("TRIALID") else self._marked_row
                 self._message(float(found[1]) - int(found[2] or 0), found[3].strip())
             elif words[0] == "START":
                 self._start(row, words)
@@ -93,6 +95,8 @@ class Log:
             self._open.end_row, self._open = row, None
 
     def _start(self, row: int, words: list[str]) -> None:
+        if self._open and self._open.marks and self._open.marks[-1].number and self._marked_row == row:
+            self._coming = self._open.marks.pop()  # The last block had no END, and this announced the new one.
         self.close(row)
         error_deg = fmean(self._errors_deg.values()) if self._errors_deg else None
         recording = replace(self._recording, calibration_error_deg=error_deg)
