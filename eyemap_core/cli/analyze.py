@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..records import Analysis
+from ..records import Analysis, EyeMapError
 from ..records.mapping import ColumnMapping
 from . import options
 from .mapping import column_options
@@ -43,7 +43,14 @@ def analyze(
     chosen = options.chosen_model(model or "none")
     if chosen and not protocol and not chosen.summary.simulated:
         stated = chosen.protocol
-    visit, unread = read_visit(files, geometry=geometry, mapping=mapping, protocol=stated)
+    if chosen and chosen.scope.pictures:
+        from ..cohorts.pictures import read_picture_visit
+
+        if report:
+            raise EyeMapError("A report needs a recording, and this model scores pictures. Leave out --report.")
+        visit, unread = read_picture_visit(files)
+    else:
+        visit, unread = read_visit(files, geometry=geometry, mapping=mapping, protocol=stated)
     if model is None and visit.simulated:
         chosen = options.chosen_model("demo")
     demonstrate, details = demonstrate or model == "demo", {"age": age} if age else {}

@@ -31,14 +31,18 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@contextmanager
 def serve(data_dir, *options, port=None, env=None):
     """`streamlit run app.py` from another folder, with its own data folder."""
     port = port or free_port()
+    command = [sys.executable, "-m", "streamlit", "run", APP, f"--server.port={port}", *options]
+    return running(command, data_dir, port, env)
+
+
+@contextmanager
+def running(command, data_dir, port, env=None):
     data_dir.mkdir(parents=True, exist_ok=True)
-    command = [sys.executable, "-m", "streamlit", "run", APP, f"--server.port={port}", "--server.headless=true"]
-    environment = os.environ | {"EYEMAP_DATA_DIR": str(data_dir)} | (env or {})
-    process = psutil.Popen([*command, *options], env=environment, cwd=data_dir.parent, stdin=subprocess.DEVNULL)
+    environment = os.environ | {"EYEMAP_DATA_DIR": str(data_dir), "STREAMLIT_SERVER_HEADLESS": "true"} | (env or {})
+    process = psutil.Popen(command, env=environment, cwd=data_dir.parent, stdin=subprocess.DEVNULL)
     try:
         for _ in range(PATIENCE_MS // 100):
             with socket.socket() as probe:
