@@ -19,7 +19,7 @@ from .text import plain
 
 Corrections = tuple[Correction, ...]
 _TRIM, _EYE = "Keep only part of a trial", "Use one eye only"
-_COMPARED = ("target_offset_deg", "precision_deg", "data_loss_pct", "fixation_count", "completion_time_s")
+_COMPARED = ("target_offset_deg", "precision_deg", "data_loss_pct", "targets_reached", "completion_time_s")
 _MOST_OFFERS = 6
 
 
@@ -70,7 +70,7 @@ def _in_force(measured: MeasuredVisit, key: str) -> None:
 
 def _choose(measured: MeasuredVisit, key: str) -> Correction | None:
     offers = {
-        plain(f"Suggested for {_title(measured, each.correction.trial)}: {each.reason}"): each.correction
+        plain(f"Suggested · {_title(measured, each.correction.trial)}: {each.reason}"): each.correction
         for each in suggest_corrections(measured)[:_MOST_OFFERS]
     }
     made = {(each.trial, each.kind) for each in measured.corrections}

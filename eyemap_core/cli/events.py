@@ -35,7 +35,13 @@ def events(
 
     geometry, known = stated_geometry(screen, screen_mm, distance_mm), stated_protocol(protocol)
     settings = DetectorSettings(detector, velocity_deg_s, dispersion_deg, min_fixation_ms)
-    trials = read_recording(file, geometry=geometry, mapping=mapping, protocol=known)
+    trials = read_recording(
+        file,
+        geometry=geometry,
+        mapping=mapping,
+        protocol=known,
+        skipped=lambda error: typer.echo(f"Left out: {error}", err=True),
+    )
     if output.exists() and output.samefile(file):
         raise ReadError(f"{output.name} is the recording itself, and would be overwritten. Choose another output.")
     found, faults, assumed = [], [], set[str]()

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..records import Events, Kind, Trial
+from ..records.csv_text import as_cell
 
 _NUMBERS = ("start_ms", "duration_ms", "x_px", "y_px", "amplitude_deg", "peak_velocity_deg_s")
 _KIND_NAMES = {kind.value: kind.name.lower() for kind in Kind}
@@ -19,9 +20,7 @@ def write_events(found: Sequence[tuple[Trial, Events]], path: Path) -> None:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["participant", "stimulus", "kind", *_NUMBERS, "trial", *["simulated"] * simulated])
         for count, (trial, events) in enumerate(found, 1):
-            names = [
-                f"'{name}" if name.startswith(tuple("=+-@")) else name for name in (trial.participant, trial.stimulus)
-            ]
+            names = as_cell(trial.participant), as_cell(trial.stimulus)
             ending = [count, *[str(trial.recording.simulated).lower()] * simulated]
             numbers = np.column_stack([getattr(events, name) for name in _NUMBERS]).round(3)
             cells = np.where(np.isfinite(numbers), numbers.astype(object), "").tolist()

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..events import Points
-from ..records import Events, Ints, Screen, Target, Trail
+from ..records import Events, Floats, Ints, Screen, Target, Trail
 
 TIME_LIMIT_MS = 300_000
-MARGIN_DEG = 0.75
-"""How far outside an item's outline a fixation still takes it in: the fovea's reach plus a tracker's usual error."""
+# How far outside an item's outline a fixation still takes it in: the fovea's reach plus a tracker's usual error.
+_MARGIN_DEG = 0.75
 
 # A target reached earns 1. Passing over one costs more, so that a lone glance ahead never pays but carrying on from
 # there does. Nothing can follow the last target to confirm it, so it earns the difference itself.
@@ -30,12 +30,10 @@ def follow_trail(fixations: Events, targets: Sequence[Target], screen: Screen) -
     across, down = screen.px_per_deg
     places = fixations.x_px / across + 1j * fixations.y_px / down
     centres = np.array([target.x_px / across + 1j * target.y_px / down for target in targets])
-    reach = np.array([target.radius_px for target in targets]) / across + MARGIN_DEG
+    radii = np.array([target.radius_px for target in targets]) / across
     misses = places[:, None] - centres
     offset = _offset(misses)
-    distances = np.abs(misses - np.nan_to_num(offset))
-    nearest = distances.argmin(1)
-    looked_at = np.where(distances.min(1) <= reach[nearest], nearest, -1)
+    looked_at = _items(np.abs(misses - np.nan_to_num(offset)), radii)
 
     arrivals = _arrivals(looked_at, len(targets))
     reached_ms = np.full(len(targets), np.nan)
@@ -44,6 +42,15 @@ def follow_trail(fixations: Events, targets: Sequence[Target], screen: Screen) -
     due[arrivals] = looked_at[arrivals]
     completion_ms = float(reached_ms[-1]) if reached_ms[-1] < TIME_LIMIT_MS else math.nan
     return Trail(reached_ms, looked_at, due, (offset.real * across, offset.imag * down), completion_ms)
+
+
+def _items(distances_deg: Floats, radii_deg: Floats) -> Ints:
+    """The item that each fixation takes in, or -1. A landing beside one, at once corrected, is still on the way."""
+    nearest = distances_deg.argmin(1)
+    beyond_deg = distances_deg.min(1) - radii_deg[nearest]
+    on_item = beyond_deg <= _MARGIN_DEG
+    on_item[:-1] &= ~((nearest[:-1] == nearest[1:]) & (beyond_deg[:-1] > 0) & (beyond_deg[1:] <= 0))
+    return np.where(on_item, nearest, -1)
 
 
 def _offset(misses: Points) -> complex:

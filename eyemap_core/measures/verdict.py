@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..records import Quality, Verdict
+from .alignment import TIME_LIMIT_MS
+from .definition import TARGETS
 from .gaze import Gaze, mean
 from .placement import MAX_OFF_SCREEN_PCT, misplaced
 
@@ -72,16 +74,22 @@ def findings(gaze: Gaze, measures: Mapping[str, float]) -> Iterator[Finding]:
     for limit in LIMITS:
         value, worse = measures[limit.key], math.copysign(1, limit.refuse - limit.caution)
         if worse * (value - limit.caution) > 0:
-            yield Finding(limit.key, worse * (value - limit.refuse) > 0, f"{limit.fault.format(value)}. {limit.remedy}")
+            # Where gaze can be compared with the targets, that says more about accuracy than an earlier validation.
+            superseded = limit.key == "calibration_error_deg" and math.isfinite(measures["target_offset_deg"])
+            refuses = worse * (value - limit.refuse) > 0 and not superseded
+            yield Finding(limit.key, refuses, f"{limit.fault.format(value)}. {limit.remedy}")
     if not len(gaze.fixations):
         yield Finding("empty", True, "No fixation was found. Check that the tracker saw the eyes.")
     elif _misses_the_items(gaze):
         advice = "Check that this stimulus was shown, on this screen, and calibrate again."
         yield Finding("items", True, f"Gaze does not rest on the trail's items. {advice}")
+    elif TARGETS.met(gaze) and math.isnan(gaze.trail.completion_ms) and gaze.duration_ms < TIME_LIMIT_MS:
+        ending = f"The recording ends before the trail is done, with {measures['targets_reached']:.0f} targets reached."
+        yield Finding("unfinished", False, f"{ending} Unless the person gave up, record to the last target.")
 
 
 def _misses_the_items(gaze: Gaze) -> bool:
-    if len(gaze.stimulus.targets) < 2 or len(gaze.fixations) < MIN_FIXATIONS:
+    if not TARGETS.met(gaze) or len(gaze.fixations) < MIN_FIXATIONS:
         return False
     return math.isnan(gaze.trail.offset_px[0]) and mean(gaze.trail.target >= 0) < _ON_ITEMS_SHARE
 

@@ -1,11 +1,21 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
 
 from eyemap_core.measures import suggest_corrections
-from eyemap_core.records import BetterEye, EyeMapError, Offset, Samples, Trial, Trim, Verdict, correction_from
+from eyemap_core.records import (
+    BetterEye,
+    EyeMapError,
+    Offset,
+    Recording,
+    Samples,
+    Trial,
+    Trim,
+    Verdict,
+    correction_from,
+)
 from tests.events.traces import PLACES_DEG, pixels, planted, trial_of
 from tests.measures.listed import measured, on_items
 
@@ -25,6 +35,12 @@ def test_an_offset_is_suggested_and_rescues_the_trial():
     assert (before.quality.verdict, after.quality.verdict) == (Verdict.RECORD_AGAIN, Verdict.USABLE)
     assert after.measures["target_offset_deg"] < 0.02
     assert offset.description == "Gaze moved 62 px left and 42 px down"
+
+
+def test_a_poor_calibration_is_only_a_caution_once_gaze_lies_on_the_targets():
+    trial = replace(on_items(range(20), offset_deg=2), recording=Recording(calibration_error_deg=2))
+    before, _, after = repaired(trial)
+    assert (before.quality.verdict, after.quality.verdict) == (Verdict.RECORD_AGAIN, Verdict.CAUTION)
 
 
 def test_the_steadier_eye_is_suggested():

@@ -47,6 +47,13 @@ def test_a_glance_at_a_later_target_does_not_skip_ahead():
     assert scored([0, 1, 3, 19, *range(2, 20)]).trail.reached_ms[[3, 19]].tolist() == [1500, 6300]
 
 
+def test_a_landing_beside_a_target_reaches_it_unless_it_is_corrected():
+    for order, reached_ms in (([0, 1, *range(2, 20)], 300), ([0, 1, *range(1, 20)], 600)):
+        trial = on_items(order)
+        trial.events.x_px[1] += 60
+        assert measured(trial).trials[0].trail.reached_ms[1] == reached_ms
+
+
 def test_an_abandoned_trail_has_no_completion_time():
     trial = scored([*range(10), 11, 15, 19])
     assert trial.measures["targets_reached"] == 10

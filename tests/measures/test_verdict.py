@@ -65,8 +65,11 @@ def test_gaze_that_ignores_the_items_is_refused(count):
     assert "does not rest on the trail" in measured(listed(x, y, stimulus=DENSE)).quality.reasons[0]
 
 
-def test_someone_stuck_on_the_first_items_is_still_usable():
-    assert measured(on_items([0, 1, 2] * 10)).quality.verdict == Verdict.USABLE
+def test_an_unfinished_trail_is_a_caution_unless_time_ran_out():
+    stopped = measured(on_items([0, 1, 2] * 10)).quality
+    assert stopped.verdict == Verdict.CAUTION
+    assert "with 3 targets reached" in stopped.reasons[0]
+    assert measured(on_items([0, 1, 2] * 10, every_ms=11_000)).quality.verdict == Verdict.USABLE
 
 
 def test_the_least_number_of_fixations_holds_for_a_visit_and_never_for_a_trial():
