@@ -69,7 +69,7 @@ def with_columns(sheet: Sheet, mapping: LabelMapping, recorded: Collection[str] 
 
 
 def with_diagnoses(sheet: Sheet, mapping: LabelMapping) -> LabelMapping:
-    """With each plain diagnosis placed: controls by their usual names, and cases if only one diagnosis remains."""
+    """With each plain diagnosis placed: controls and PD by their usual names, or the one that remains."""
     found = {diagnosis_key(each): each for each in diagnoses(sheet, mapping)}
     for each in (*mapping.case, *mapping.control, *mapping.leave_out):
         if diagnosis_key(each) not in found:
@@ -79,7 +79,9 @@ def with_diagnoses(sheet: Sheet, mapping: LabelMapping) -> LabelMapping:
     if "control" in map(diagnosis_key, unplaced(sheet, mapping)) and not mapping.control:
         mapping = replace(mapping, control=(found["control"],))
     rest = unplaced(sheet, mapping)
-    if len(rest) == 1 and not mapping.case and (mapping.control or diagnosis_key(rest[0]) == "pd"):
+    if not mapping.case and found.get("pd") in rest:
+        return replace(mapping, case=(found["pd"],))
+    if len(rest) == 1 and mapping.control and not mapping.case:
         return replace(mapping, case=tuple(rest))
     if len(rest) == 1 and mapping.case and not mapping.control:
         return replace(mapping, control=tuple(rest))

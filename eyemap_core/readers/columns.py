@@ -40,6 +40,13 @@ class Labels:
         recoded = [codes.setdefault(rename(value), len(codes)) for value in self.values]
         return Labels(np.array(recoded, np.min_scalar_type(len(codes)))[self.codes], list(codes))
 
+    def filled_down(self) -> "Labels":
+        """If each name is written only once, above empty cells, as merged cells leave it: with those filled."""
+        named = self.where(bool) if "" in self.values else np.ones(2, bool)
+        if not named[0] or np.any(named[1:] & named[:-1]):
+            return self
+        return self[np.maximum.accumulate(np.where(named, np.arange(len(named)), 0))]
+
     def unified(self) -> "Labels":
         """With spellings that differ in letter case or a final full stop made into the commonest of them."""
         if len({_spelling(value) for value in self.values}) == len(self.values):

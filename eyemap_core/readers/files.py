@@ -61,7 +61,8 @@ def _recognise(tables: list[Table]) -> tuple[Table, Layout]:
 
 def _read_table(text: Text, hints: Hints) -> list[Trial]:
     table, layout = _recognise(candidates(text))
-    if not (layout.points or _holds_numbers(table)):
+    is_markup = text.head[0].lstrip().startswith(("{", "<")) and layout.format == plain.FORMAT
+    if is_markup or not (layout.points or _holds_numbers(table)):
         raise NotARecording(
             "holds no table of gaze: no time and position columns were found, so it is another kind of file "
             "or cut short. Export the samples or the fixations as text from the tracker's software."
@@ -84,9 +85,8 @@ def _read_table(text: Text, hints: Hints) -> list[Trial]:
 
 
 def _holds_numbers(table: Table) -> bool:
-    """Whether it has two columns of numbers, and is not JSON or XML."""
     columns = (column for column in range(len(table.names)) if len(table.glimpse(column)) > len(table.rows) / 20)
-    return len(list(islice(columns, 2))) == 2 and not table.text.head[0].lstrip().startswith(("{", "<"))
+    return len(list(islice(columns, 2))) == 2
 
 
 def _ask(table: Table, layout: Layout, doubt: str) -> MappingNeeded:

@@ -136,6 +136,8 @@ def _announced(table: Table, layout: Layout, columns: Columns, hints: Hints) -> 
 def _name_stimuli(rows: Rows, shown: dict[int, str]) -> None:
     for role in rows.labels:
         rows.labels[role] = rows.labels[role].renamed(stimulus_name if role == "stimulus" else plain_label).unified()
+        if role in ("participant", "stimulus", "trial"):
+            rows.labels[role] = rows.labels[role].filled_down()
     if shown and not ("stimulus" in rows.labels and rows.labels["stimulus"].where(bool).any()):
         codes = np.arange(len(shown) + 1, dtype=np.min_scalar_type(len(shown)))
         rows.labels["stimulus"] = Labels(np.repeat(codes, np.diff([0, *shown, len(rows)])), ["", *shown.values()])

@@ -5,7 +5,6 @@ import math
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from io import BytesIO
 
 import cv2
@@ -15,6 +14,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Image, KeepTogether, SimpleDocTemplate, Spacer, Table
 
+from .. import __version__
 from ..figures import style
 from ..figures.pictures import picture
 from ..measures import MEASURES
@@ -64,7 +64,7 @@ def report_pdf(analysis: Analysis, standings: Mapping[str, Standing] = {}, notes
     ]
 
     def footer(canvas: Canvas, document: SimpleDocTemplate) -> None:
-        words = f"{_brief(measured.visit.participant)} · Page {document.page} · EyeMap {version('eyemap')}"
+        words = f"{_brief(measured.visit.participant)} · Page {document.page} · EyeMap {__version__}"
         text = Text(
             f"{words}\n{wording.stamp(analysis)} {wording.RESEARCH_ONLY}".replace("\n ", "\n"), 6.5, colour=_GREY
         )

@@ -4,9 +4,9 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from .. import __version__
 from ..measures import MEASURES
 from ..records import VIEW_TITLES, Analysis, MeasuredTrial, MeasuredVisit, Score
 from . import wording
@@ -24,7 +24,7 @@ def result_dict(analysis: Analysis, standings: Mapping[str, "Standing"] = {}) ->
     measured, visit = analysis.measured, analysis.measured.visit
     result = {
         "format": RESULT_FORMAT,
-        "eyemap": version("eyemap"),
+        "eyemap": __version__,
         "participant": visit.participant,
         "date": visit.date and visit.date.isoformat(),
         "simulated": visit.simulated,

@@ -203,7 +203,7 @@ def _records(path: Path, ending: str, header: list[str] | None) -> list[dict[str
         lines = [line.split("\t") for line in texts(Source(files[-1].name, files[-1]))[0].whole().splitlines()]
     except ReadError:
         return []  # Data sets often carry empty placeholders.
-    names = lines.pop(0) if header is None else header
+    names = lines.pop(0) if header is None and lines else header or []
     return sorted((dict(zip(names, line, strict=False)) for line in lines), key=lambda row: _figure(row, "onset"))
 
 

@@ -11,12 +11,13 @@ from ..trials import fixation_if_numbered
 
 _BEST = Point("bpogx", "bpogy", lost=Flag("bpogv", is_false))
 _FIXATION = Point("fpogx", "fpogy", lost=Flag("fpogv", is_false))
+_LISTED = ("fpogx", "fpogy", "fpogd")
 
 
 def _samples_or_fixations(layout: Layout, table: Table) -> Layout:
     """A fixation file has a new fixation on nearly every row, stamped at its end."""
     numbers = table.glimpse(table.keys.index("fpogid")) if table.has("fpogid") else np.empty(0)
-    if len(numbers) and np.count_nonzero(np.diff(numbers)) >= (len(numbers) - 1) / 2 and table.has("fpogd"):
+    if len(numbers) and np.count_nonzero(np.diff(numbers)) >= (len(numbers) - 1) / 2 and all(map(table.has, _LISTED)):
         return replace(layout, time="fpogs", duration="fpogd", points=(_FIXATION,), kind="")
     return layout
 

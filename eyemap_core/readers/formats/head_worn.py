@@ -18,7 +18,7 @@ def refuse_scene_gaze(table: Table) -> None:
 
 
 def _is_pupil_labs(table: Table) -> bool:
-    core = table.has("normposx") and table.has("confidence")
+    core = table.has("normposx") and table.has("confidence|dispersion")
     neon = table.has("(start)?timestampns") and table.has("(gaze|fixation|gazepositioninreferenceimage)xpx")
     return (core or neon) and not table.has("on(surf|srf)|.*detectedonsurface")
 

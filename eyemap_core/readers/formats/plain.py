@@ -17,7 +17,7 @@ _UNIT = "(in)?(ms|msec|millis|milliseconds|s|sec|secs|seconds|us|usec|microsecon
 _EVENT = "(fixation|fix|event)?"
 _START = f"{_EVENT}(start|onset|begin)(time|timestamp)?{_UNIT} | (time|t)(start|onset){_UNIT}"
 _CLOCKS = "(gaze|sample|recording|trial|device|system|tracker|eyetracker|elapsed|relative|rel)"
-_TIME = f"(time|timestamps?|times|t|ts){_UNIT} | {_CLOCKS}(time|timestamp){_UNIT} | (ms|milliseconds|seconds)"
+_TIME = f"(time|timestamps?|times|t|ts){_UNIT} | {_CLOCKS}(time|timestamp){_UNIT} | [a-z]+timestamp{_UNIT} | ms|seconds"
 _DURATION = f"{_EVENT}(duration|dur){_UNIT}"
 _END = f"{_EVENT}(end|offset|stop)(time|timestamp)?{_UNIT} | (time|t)(end|offset){_UNIT}"
 PARTICIPANT = "(participant|subject|subj|patient|person|observer|pp)(id|name|no|nr|number|code)? | (pid|sid|sub)"
@@ -27,7 +27,7 @@ _KIND = "(kind|event|eventtype|eventname|eyemovementtype|movementtype|gazeeventt
 _WORDS = (
     "gaze|position|pos|point|por|pog|eye|screen|display|on|area|coordinates?|coord|location|loc|avg|average|mean|"
     "centre|center|centroid|fixation|fix|binocular|left|right|px|pixels?|pix|normali[sz]ed|norm|fraction|rel|"
-    "degrees|deg|dva|mm|2d|in|l|r"
+    "degrees|deg|dva|mm|2d|in|l|r|g|p"
 )
 _X = re.compile(f"((?:{_WORDS}){{0,6}})x((?:{_WORDS}){{0,6}})")
 

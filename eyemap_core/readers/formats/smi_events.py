@@ -16,23 +16,26 @@ from ..trials import better_eye, kind_of, named, shifted
 from ..units import mask_loss
 
 _ROW = re.compile(r"(Fixation|Saccade|Blink) ([LRB])\b|User ?Event\b", re.IGNORECASE)
+_SIGNS = re.compile(r'"?Table Header for|Fixation [LRB](\W+\d+){5}')
+_SEPARATOR = re.compile(r"\t|;|,| {2,}")
 _USUAL_PLACES = {Kind.FIXATION: (6, 7), Kind.SACCADE: (8, 9)}
 _POSITION_NAMES = {Kind.FIXATION: ("locationx", "locationy"), Kind.SACCADE: ("endlocx", "endlocy")}
 
 
 def is_smi_events(text: Text) -> bool:
-    return any(line.lstrip('"').startswith("Table Header for") for line in text.head[:80])
+    return any(map(_SIGNS.match, text.head[:80]))
 
 
 def _cells(line: str) -> list[str]:
     """Tabs may have become runs of spaces; the row's type has a single one."""
-    separator = next((each for each in ("\t", ";", " {2,}", ",") if re.search(each, line.rstrip())), " (?![LRB] )")
+    first = _SEPARATOR.search(line[:20])
+    separator = " (?![LRB] )" if not first else " {2,}" if first[0].startswith(" ") else first[0]
     return [cell.strip(' "') for cell in re.split(separator, line.strip())]
 
 
 def read_smi_events(text: Text, hints: Hints) -> list[Trial]:
     lines = text.whole().split("\n")
-    header_end = next(at for at, line in enumerate(lines) if "Table Header for" in line)
+    header_end = next((at for at, line in enumerate(lines) if _SIGNS.match(line)), 0)
     facts = preamble_facts(lines[:header_end], Dialect())
     facts = {name: value.strip(",; ") for name, value in facts.items()}
     recording = describe(facts, text.source.name, "SMI event text", "SMI")

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ..cells import key
+from ..cells import is_missing, key
 from ..layout import Flag, Layout, Point
 from ..trials import fixation_if_numbered
 
-_PX = "(dacspx|adcspx|px)?"
+_PX = "(dacspx|px)?"
 
 
 def is_invalid(validity: str) -> bool:
@@ -28,7 +28,7 @@ _PRO_LAB = Layout(
     "recordingtimestamp(ms|us)?",
     _eyes("gazepoint{}X" + _PX),
     needs=("eyemovementtype|sensor|participantname|recordingname|presentedstimulusname",),
-    skip=(Flag("sensor", lambda cell: key(cell) != "eyetracker"), Flag("event", bool)),
+    skip=(Flag("sensor", lambda cell: key(cell) != "eyetracker"), Flag("event", lambda cell: not is_missing(cell))),
     participant="participantname",
     stimulus="presentedstimulusname | presentedmedianame",
     shown=("event", "eventvalue"),
@@ -41,7 +41,7 @@ _STUDIO = Layout(
     "Tobii",
     "recordingtimestamp",
     _eyes("gazepoint{}Xadcspx"),
-    skip=(Flag("validityleft", lambda cell: not cell),),
+    skip=(Flag("validityleft", is_missing),),
     participant="participantname",
     stimulus="medianame",
     shown=("studioevent", "studioeventdata"),
