@@ -1,13 +1,16 @@
 """The cohort that `train` and `score` take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..records import Cohort, Geometry, Progress
 from ..records.mapping import ColumnMapping, LabelMapping
 from .options import stated_protocol
+
+if TYPE_CHECKING:
+    from ..scoring import Model
 
 CohortPath = Annotated[Path, typer.Argument(help="A cohort's folder or zip: recordings, or rendered pictures.")]
 
@@ -19,14 +22,18 @@ def read_any_cohort(
     mapping: ColumnMapping | None,
     labels: LabelMapping,
     progress: Progress,
-    labelled: bool = True,
+    model: "Model | None" = None,
 ) -> Cohort:
+    """A cohort that a `model` is to score needs no labels, and is read with the model's protocol if it has none."""
     from ..cohorts import read_cohort
-    from ..cohorts.pictures import holds_pictures, read_picture_cohort
+    from ..cohorts.pictures import file_names, holds_pictures, read_picture_cohort
 
     if holds_pictures([path]):
         return read_picture_cohort([path], progress)
     stated = stated_protocol(protocol) if protocol else None
+    has_own = stated or any(name.casefold().endswith("protocol.toml") for name in file_names(path))
+    if model and not has_own and not model.summary.simulated:
+        stated = model.protocol
     return read_cohort(
-        path, geometry=geometry, protocol=stated, mapping=mapping, labels=labels, labelled=labelled, progress=progress
+        path, geometry=geometry, protocol=stated, mapping=mapping, labels=labels, labelled=not model, progress=progress
     )

@@ -37,11 +37,11 @@ def score(
     chosen, geometry = options.chosen_model(model), options.stated_geometry(screen, screen_mm, distance_mm)
     if chosen is None:
         raise EyeMapError("Scoring needs a model. Give --model a bundle's folder, or demo.")
-    if output.exists() and not output.read_bytes().startswith(",".join(_COLUMNS).encode()):
+    if output.exists() and output.read_bytes().partition(b"\r")[0] not in (b"", ",".join(_COLUMNS).encode()):
         raise EyeMapError(f"{output} exists, and is not an earlier table of scores. Give another name.")
     scores = {}
     with progress_bars() as progress:
-        people = read_any_cohort(cohort, geometry, protocol, mapping, labels, progress, labelled=False)
+        people = read_any_cohort(cohort, geometry, protocol, mapping, labels, progress, chosen)
         for done, each in enumerate(people.participants, 1):
             try:
                 scores[each.id] = score_participant(
@@ -54,7 +54,11 @@ def score(
             except GeometryError as error:
                 scores[each.id] = Score(reason=str(error))
             progress("Scoring", done, len(people.participants))
-    scores = {name: Score(reason=reason) for name, reason in people.left_out.items()} | scores
+    for name, reason in people.left_out.items():
+        if reason.startswith(name):  # A refusal of a file begins with its name.
+            typer.echo(f"Not read: {reason}", err=True)
+        else:
+            scores.setdefault(name, Score(reason=reason))
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(csv_text([_COLUMNS, *(_row(*each) for each in sorted(scores.items()))]).encode())
     unscored = [each.reason for each in scores.values() if each.fused is None]

@@ -1,12 +1,11 @@
 """`eyemap train`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..records import VIEWS, Cohort, DetectorSettings, EyeMapError
+from ..records import VIEWS, DetectorSettings, EyeMapError
 from ..records.mapping import ColumnMapping, LabelMapping
 from ..records.measured import Detector
 from . import options
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from ..training import TrainingSettings
     from ..training.selection import Selection
 
-_MOST_LISTED = 20
 Pairings = list[str] | None
 
 
@@ -74,9 +72,10 @@ def train(
     with progress_bars() as progress:
         people = read_any_cohort(cohort, geometry, protocol, mapping, labels, progress)
         checked = training.check(people, settings, progress, geometry=geometry)
-        for line in _left_out(people, checked.selection):
+        del people  # Frees the raw samples.
+        for line in _left_out(checked.selection):
             typer.echo(line, err=True)
-        evaluation = training.train(people, output, settings, progress, geometry=geometry, checked=checked)
+        evaluation = training.train(checked, output, settings, progress)
     typer.echo(f"{evaluation.scheme}. AUC with its 95% interval:")
     for result in [*evaluation.results.values(), *(each.other for each in evaluation.baselines.values())]:
         typer.echo(f"  {result.title:<34}{with_interval(result.auc)}")
@@ -102,15 +101,10 @@ def _settings(preset: str, use: list[str], also: list[str], given: dict[str, obj
         raise EyeMapError(f"Cannot train with these options: {where}{message}. See `eyemap train --help`.") from None
 
 
-def _left_out(cohort: Cohort, selection: "Selection") -> list[str]:
+def _left_out(selection: "Selection") -> list[str]:
     from ..scoring.scope import named
 
-    lines = [f"Left out {name}: {reason}" for name, reason in selection.left_out.items()][:_MOST_LISTED]
-    dropped = [each for each in cohort.participants if each.id in selection.left_out and each.is_case is not None]
-    if selection.left_out:
-        groups = Counter(cohort.groups.name(bool(each.is_case)) for each in dropped)
-        by_group = "".join(f", {count} of them from {group}" for group, count in groups.items())
-        lines.append(f"People or files left out: {len(selection.left_out)}{by_group}.")
+    lines = [f"Left out {name}: {reason}" for name, reason in selection.left_out.items()]
     if selection.unused:
         lines.append(f"Stimuli outside the protocol, or seen by too few, are not used: {named(selection.unused)}.")
     return lines

@@ -3,7 +3,8 @@
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -52,18 +53,20 @@ def _place(name: str) -> _Place | None:
     return None
 
 
+def file_names(path: Path) -> list[str]:
+    """Of a file, or of the files in a folder or zip, without unpacking it."""
+    if path.is_dir():
+        return [each.as_posix() for each in path.absolute().rglob("*") if each.is_file()]
+    if path.suffix.casefold() == ".zip":
+        with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(path) as archive:
+            return [name.replace("\\", "/") for name in archive.namelist()]
+    return [path.absolute().as_posix()]
+
+
 def holds_pictures(paths: Sequence[Path]) -> bool:
-    """Whether these folders, zips or files hold such pictures."""
-
-    def names(path: Path) -> Iterable[str]:
-        if path.is_dir():
-            return (each.as_posix() for each in path.resolve().rglob("*") if each.is_file())
-        if path.suffix.casefold() == ".zip" and zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                return [name.replace("\\", "/") for name in archive.namelist()]
-        return [path.resolve().as_posix()]
-
-    return any(_place(name) for path in paths for name in names(path))
+    """Whether the paths hold all three views as such pictures, or nothing but such pictures."""
+    places = [_place(name) for path in paths for name in file_names(path)]
+    return len({place.view for place in places if place}) == len(VIEWS) or (bool(places) and all(places))
 
 
 def read_picture_cohort(paths: Sequence[Path], progress: Progress = no_progress) -> Cohort:
@@ -73,7 +76,7 @@ def read_picture_cohort(paths: Sequence[Path], progress: Progress = no_progress)
     with unpacked(paths) as sources:
         for done, source in enumerate(sources, 1):
             progress("Reading", done, len(sources))
-            if place := _place(source.path.resolve().as_posix()):
+            if place := _place(source.path.absolute().as_posix()):
                 views = found[place.person, place.group][place.stimulus]
                 if place.view in views:
                     raise CohortError(f"{source.name} is a second picture of the same trial. Remove one of them.")

@@ -1,12 +1,12 @@
 """From a visit to its measures and its score."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..measures import measure_visit
 from ..records import Analysis, Correction, DetectorSettings, Geometry, Participant, Protocol, Score, Visit
 from .model import Model
-from .scores import Details, score_person, score_visit
+from .scores import score_person, score_visit
 
 
 def analyze(
@@ -17,7 +17,7 @@ def analyze(
     geometry: Geometry = Geometry(),
     corrections: Sequence[Correction] = (),
     demonstrate: bool = False,
-    details: Details = {},
+    details: Mapping[str, str | float] = {},
 ) -> Analysis:
     """Measure a visit as the model's people were measured, and score it if the model can."""
     settings = model.settings if model else DetectorSettings()

@@ -41,7 +41,8 @@ class Circumstances:
         rates = [each for each in self.rates_hz if not any(_alike(each, other) for other in training.rates_hz)]
         # A simulator's lists of fixations are the truth behind its samples, not another detector's work.
         if rates and training.rates_hz and not (simulated and 0 in (*rates, *training.rates_hz)):
-            yield f"This recording holds {_kind(rates)}, and the model learnt from {_kind(training.rates_hz)}, {_LESS_SURE}"
+            learnt = _kind(training.rates_hz)
+            yield f"This recording holds {_kind(rates)}, and the model learnt from {learnt}, {_LESS_SURE}"
 
 
 def disagreement(streams: Sequence[StreamScore], groups: Groups) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..classifiers import logistic
 from ..measures import MEASURES
-from ..records import Floats, MeasuredTrial, MeasuredVisit, Pictures, Score, StreamScore, Trial, fingerprint
+from ..records import Floats, Ints, MeasuredTrial, MeasuredVisit, Pictures, Score, StreamScore, Trial, fingerprint
 from ..views import AnyTrial, stimulus_name
 from .cautions import Circumstances, disagreement, few_stimuli
 from .fusion import fuse
@@ -16,19 +16,19 @@ from .reference import age_of
 from .scope import count_stimuli, named
 from .streams import Stream
 
-Details = Mapping[str, str | float]
-
 _STRANGE = 2.5
 """The root mean square of a visit's standardised measures, which is about one for the training people."""
 
 
-def score_visit(visit: MeasuredVisit, model: Model, *, demonstrate: bool = False, details: Details = {}) -> Score:
+def score_visit(
+    visit: MeasuredVisit, model: Model, *, demonstrate: bool = False, details: Mapping[str, str | float] = {}
+) -> Score:
     """`details` may give the person's age. `demonstrate` lets a model of simulated people score a real one."""
     return score_person([visit], model, demonstrate=demonstrate, details=details)
 
 
 def score_person(
-    visits: Sequence[MeasuredVisit], model: Model, *, demonstrate: bool = False, details: Details = {}
+    visits: Sequence[MeasuredVisit], model: Model, *, demonstrate: bool = False, details: Mapping[str, str | float] = {}
 ) -> Score:
     """One score over all the visits that the model can take."""
     blank = Score(groups=model.groups)
@@ -75,7 +75,7 @@ def _refusal(visit: MeasuredVisit, model: Model, demonstrate: bool) -> str:
     return ""
 
 
-def _log_odds(model: Model, trials: Sequence[AnyTrial], rows: np.ndarray) -> Floats:
+def _log_odds(model: Model, trials: Sequence[AnyTrial], rows: Ints) -> Floats:
     """As (streams, repeats, trials). A training trial, at its row, gets those of the folds that held it out."""
     fresh = [trial for trial, row in zip(trials, rows, strict=True) if row < 0]
     log_odds = model.held_out.log_odds[:, :, rows].astype(float)
@@ -97,7 +97,7 @@ def _stream_score(stream: Stream, log_odds: Floats, trials: Sequence[AnyTrial]) 
     return StreamScore(stream.view, stream.classifier, probability(log_odds), stream.weight, parts)
 
 
-def _cautions(model: Model, trials: Sequence[AnyTrial], details: Details) -> Iterator[str]:
+def _cautions(model: Model, trials: Sequence[AnyTrial], details: Mapping[str, str | float]) -> Iterator[str]:
     if model.evaluation.bar_to_activation:
         yield f"This model should not be used on patients. {model.evaluation.bar_to_activation}"
     recorded = Circumstances.of([age_of(details)], [each for each in trials if isinstance(each, MeasuredTrial)])

@@ -11,7 +11,7 @@ from ..classifiers import Scaler
 from ..classifiers.people import balanced_weights
 from ..records import Bools, Floats, Ints
 from ..scoring.streams import Fitted
-from .curves import History
+from .history import History
 from .pairings import Parameters
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Fit:
     train: Bools
     test: Bools
     seed: int
-    max_epochs: int
+    max_epochs: int | None = None
     quick: bool = False
     export: bool = False
 
@@ -89,7 +89,9 @@ def _classifier(fit: Fit) -> "Classifier":
     from .networks.network import Network
 
     if learner in _ON_PICTURES:
-        given |= {"folds": 4, "members": 1, "pretrained": fit.table.pretrained}
-    elif fit.quick:
-        given |= {"members": 1}
-    return Network(**given, architecture=learner, max_epochs=fit.max_epochs)
+        given |= {"folds": 4, "members": 1, "max_epochs": 10, "pretrained": fit.table.pretrained}
+    if fit.quick:
+        given["members"] = 1
+    if fit.max_epochs:
+        given["max_epochs"] = fit.max_epochs
+    return Network(**given, architecture=learner)

@@ -21,7 +21,6 @@ from ..records import (
     Participant,
     Progress,
     Protocol,
-    Stimulus,
     fingerprint,
     stimulus_key,
 )
@@ -99,18 +98,6 @@ def select(cohort: Cohort, detector: DetectorSettings, geometry: Geometry, progr
         else:
             members.append(chosen)
     return Selection(tuple(members), replace(scope, measures=_shared_measures(members)), left_out, unused)
-
-
-def bundle_protocol(selection: Selection, protocol: Protocol, geometry: Geometry) -> Protocol:
-    """The model's stimuli on the screen that most of its trials state."""
-    stated = Counter(geometry.filled_from(each.trial.recording.geometry) for each in selection.gaze_trials)
-    usual = stated.most_common(1)[0][0] if stated else Geometry()
-    same_screen = None in (usual.size_px, protocol.geometry.size_px) or usual.size_px == protocol.geometry.size_px
-    stimuli = []
-    for known in selection.scope.stimuli:
-        found = protocol.find(known.name) if same_screen else None
-        stimuli.append(found or Stimulus(known.name, known.aliases))
-    return Protocol(usual.filled_from(protocol.geometry) if same_screen else usual, tuple(stimuli), protocol.name)
 
 
 def _measured(participant: Participant, protocol: Protocol, detector: DetectorSettings, geometry: Geometry) -> Member:

@@ -21,6 +21,7 @@ class TrainingSettings(BaseModel):
 
     `further` pairings are kept and shown, but not fused. `weights` are in the order of the views. The scheme "paper" is
     the paper's three stratified 80/20 runs, split by participant. `workers` changes the speed and never the result.
+    Without `max_epochs`, a small network gets up to 30 and one on pictures up to 10.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -35,7 +36,7 @@ class TrainingSettings(BaseModel):
     metric: Literal["f1", "auc"] = "f1"
     trials: int = Field(12, ge=2, le=1000)
     inner_folds: int = Field(5, ge=2, le=10)
-    max_epochs: int = Field(30, ge=1, le=1000)
+    max_epochs: int | None = Field(None, ge=1, le=1000)
     permutations: int = Field(0, ge=0, le=10_000)
     seed: int = Field(0, ge=0)
     detector: DetectorSettings = DetectorSettings()
@@ -57,7 +58,7 @@ class TrainingSettings(BaseModel):
 
     def described(self) -> dict[str, object]:
         """For the model card: everything that bears on the result."""
-        plain = self.model_dump(exclude={"detector", *_OF_THE_MACHINE})
+        plain = self.model_dump(exclude={"detector", *_OF_THE_MACHINE}, exclude_none=True)
         pairings = {name: ", ".join(map(str, getattr(self, name))) or "none" for name in ("fused", "further")}
         return plain | pairings | vars(self.detector)
 

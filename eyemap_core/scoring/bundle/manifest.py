@@ -34,8 +34,6 @@ class _Entry(BaseModel):
 
 
 class StreamEntry(_Entry):
-    """Stream N has its arrays in stream-N.safetensors, and its networks in stream-N.tflite and trunk-N.tflite."""
-
     form: Form
     classifier: str
     weight: float = Field(ge=0)

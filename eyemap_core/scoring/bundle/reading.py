@@ -1,20 +1,18 @@
 """Loading a bundle, which may have come from anywhere."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load
 
-from ...classifiers import Decider, LiteNetwork, Neighbours, RbfMachine, Scaler
 from ...measures import MEASURES
 from ...records import VIEWS, BundleError, GeometryError, ReadError
 from ...stimuli.protocol_file import read_protocol
 from ..evaluation import FILE_NAME, FUSED, load_evaluation
 from ..model import HeldOut, Model
-from ..streams import Fitted, Stream
 from .manifest import HELD_OUT, MOST_BYTES, MOST_TEXT_BYTES, PROTOCOL, Manifest, damaged, digest, read_manifest
+from .stream_files import read_stream
 
 _FAULTS = (LookupError, ValueError, TypeError, RuntimeError, SafetensorError, ReadError, GeometryError)
 
@@ -31,7 +29,7 @@ def load_model(folder: Path | str) -> Model:
         arrays = load(files[HELD_OUT])
         marks = tuple(row.tobytes().hex() for row in arrays.pop("fingerprints"))
         model = Model(
-            tuple(_stream(manifest, number, files) for number in range(len(manifest.streams))),
+            tuple(read_stream(each, files, n, manifest.scope.keys) for n, each in enumerate(manifest.streams)),
             manifest.scope,
             read_protocol(folder / PROTOCOL),
             manifest.settings,
@@ -61,24 +59,6 @@ def _checked_files(folder: Path, manifest: Manifest) -> dict[str, bytes]:
         if digest(files[name]) != manifest.files.get(name):
             raise damaged(folder, f"{name} has changed since training")
     return files
-
-
-def _stream(manifest: Manifest, number: int, files: Mapping[str, bytes]) -> Stream:
-    entry, arrays = manifest.streams[number], load(files[f"stream-{number}.safetensors"])
-    if not all(np.isfinite(each).all() for each in arrays.values()):
-        raise ValueError("an array holds a missing number")
-
-    def part(prefix: str) -> dict[str, np.ndarray]:
-        return {name.removeprefix(prefix): each for name, each in arrays.items() if name.startswith(prefix)}
-
-    decider: Decider
-    if entry.decider == "network":
-        decider = LiteNetwork(files[f"stream-{number}.tflite"])
-    else:
-        decider = (RbfMachine if entry.decider == "rbf" else Neighbours)(**part("decider."))
-    fitted = Fitted(Scaler(**part("scaler.")) if part("scaler.") else None, decider, entry.calibration)
-    trunk = LiteNetwork(files[name]) if (name := f"trunk-{number}.tflite") in files else None
-    return Stream(entry.form, entry.classifier, entry.weight, manifest.scope.keys, fitted, trunk)
 
 
 def _check_whole(model: Model) -> None:

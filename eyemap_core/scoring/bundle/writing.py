@@ -5,32 +5,29 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save
 
-from ...classifiers import LiteNetwork, RbfMachine
 from ...records import VIEWS
 from ...records.csv_text import csv_text
-from ...stimuli.protocol_file import write_protocol
+from ...stimuli.protocol_file import read_protocol, write_protocol
 from ..evaluation import save_evaluation
 from ..fusion import fuse
-from ..model import Model, held_out_probabilities
+from ..model import HeldOut, Model, held_out_probabilities
 from ..reference import Reference, load_reference, save_reference
 from ..streams import Stream
 from .folder import replacing
 from .manifest import CARD, HELD_OUT, MOST_TEXT_BYTES, NAME, PREDICTIONS, Manifest, StreamEntry, damaged, digest
 from .reading import load_model
+from .stream_files import array_file, stream_files
 
 
 def save_model(model: Model, reference: Reference, card: str, folder: Path) -> None:
     with replacing(folder) as new:
-        write_protocol(model.protocol, new)
+        # Written as it reads back, with every number a float, so that a copy has the same digest.
+        write_protocol(read_protocol(write_protocol(model.protocol, new)), new)
         save_evaluation(model.evaluation, new)
         if reference.controls:
             save_reference(reference, new)
-        held_out = model.held_out
-        marks = np.frombuffer(bytes.fromhex("".join(held_out.fingerprints)), np.uint8)
-        arrays = {name: getattr(held_out, name) for name in ("is_case", "person", "folds", "log_odds")}
-        _write_arrays(new / HELD_OUT, {"fingerprints": marks.reshape(len(held_out.person), -1), **arrays})
+        (new / HELD_OUT).write_bytes(_held_out_file(model.held_out))
         entries = tuple(_write_stream(stream, number, new) for number, stream in enumerate(model.streams))
         files = sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file())
         manifest = Manifest(
@@ -57,28 +54,17 @@ def copy_bundle(source: Path, target: Path, names: Mapping[str, str] | None = No
     save_model(renamed, load_reference(source).renamed(names), card.read_bytes().decode(errors="replace"), target)
 
 
-def _write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    path.write_bytes(save({name: np.ascontiguousarray(each) for name, each in arrays.items()}))
+def _held_out_file(held_out: HeldOut) -> bytes:
+    marks = np.frombuffer(bytes.fromhex("".join(held_out.fingerprints)), np.uint8).reshape(len(held_out.person), -1)
+    arrays = {name: getattr(held_out, name) for name in ("is_case", "person", "folds", "log_odds")}
+    return array_file({"fingerprints": marks, **arrays})
 
 
 def _write_stream(stream: Stream, number: int, folder: Path) -> StreamEntry:
-    decider, scaler = stream.fitted.decider, stream.fitted.scaler
-    arrays = {f"scaler.{name}": each for name, each in vars(scaler).items()} if scaler else {}
-    if isinstance(decider, LiteNetwork):
-        (folder / f"stream-{number}.tflite").write_bytes(decider.content)
-    else:
-        arrays |= {f"decider.{name}": each for name, each in vars(decider).items()}
-    if stream.trunk:
-        (folder / f"trunk-{number}.tflite").write_bytes(stream.trunk.content)
-    _write_arrays(folder / f"stream-{number}.safetensors", arrays)
-    kind = "network" if isinstance(decider, LiteNetwork) else "rbf" if isinstance(decider, RbfMachine) else "neighbours"
-    return StreamEntry(
-        form=stream.form,
-        classifier=stream.classifier,
-        weight=stream.weight,
-        calibration=stream.fitted.calibration,
-        decider=kind,
-    )
+    entry, files = stream_files(stream, number)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    return entry
 
 
 def _predictions(model: Model) -> Iterator[Sequence[object]]:

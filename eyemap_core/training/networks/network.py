@@ -10,7 +10,7 @@ from ...classifiers import Decider
 from ...classifiers.contract import Classifier
 from ...classifiers.people import row_folds
 from ...records import Bools, Floats, Ints
-from ..curves import History, fitness
+from ..history import History, fitness
 from .architectures import GRAPHS
 from .descent import Descent, State, descent_for
 from .export import to_lite
