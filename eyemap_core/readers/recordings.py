@@ -148,7 +148,10 @@ def _one_person(reading: Reading) -> str:
 def visit_of(participant: str, files: dict[str, list[Trial]]) -> Visit:
     """Among several files, a nameless trial that has one to itself is called after it, less the person's id."""
     own_id = r"[\W_]*0*".join(re.escape(part.lstrip("0") or "0") for part in id_parts(participant))
-    rests = {file: re.sub(rf"(?<![^\W_])0*{own_id}(?!\d)", "", file_stem(file), count=1, flags=re.IGNORECASE) for file in files}
+    rests = {
+        file: re.sub(rf"(?<![^\W_])0*{own_id}(?!\d)", "", file_stem(file), count=1, flags=re.IGNORECASE)
+        for file in files
+    }
     rests = {file: _KIND_OF_EXPORT.sub("", rest).strip(" _-.") for file, rest in rests.items()}
     renamed = []
     for file, own in files.items():
