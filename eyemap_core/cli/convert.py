@@ -7,7 +7,7 @@ import typer
 
 from ..records import ColumnMapping, ReadError
 from .mapping import column_options
-from .options import DistanceMm, Output, ProtocolFile, ScreenMm, ScreenPx, stated_geometry, stated_protocol
+from .options import DistanceMm, Output, ProtocolFile, ScreenMm, ScreenPx, prepare_output, say_left_out, stated_geometry, stated_protocol
 
 
 @column_options
@@ -31,11 +31,9 @@ def convert(
         geometry=geometry,
         mapping=mapping,
         protocol=stated_protocol(protocol),
-        skipped=lambda error: typer.echo(f"Left out: {error}", err=True),
+        skipped=say_left_out
     )
-    if output.exists() and output.samefile(file):
-        raise ReadError(f"{output.name} is the recording itself, and would be overwritten. Choose another output.")
-    output.parent.mkdir(parents=True, exist_ok=True)
+    prepare_output(output, file)
     write_tidy(trials, output)
     formats = ", ".join(dict.fromkeys(trial.recording.format for trial in trials))
     typer.echo(f"Wrote {len(trials)} trial{'s' * (len(trials) > 1)} to {output} ({formats}).")

@@ -7,7 +7,7 @@ import typer
 
 from ..records import ColumnMapping, Detector, DetectorSettings, GeometryError, ReadError, resolve_screen
 from .mapping import column_options
-from .options import DistanceMm, Output, ProtocolFile, ScreenMm, ScreenPx, stated_geometry, stated_protocol
+from .options import DistanceMm, Output, ProtocolFile, ScreenMm, ScreenPx, prepare_output, say_left_out, stated_geometry, stated_protocol
 
 _USUAL = DetectorSettings()
 
@@ -40,10 +40,9 @@ def events(
         geometry=geometry,
         mapping=mapping,
         protocol=known,
-        skipped=lambda error: typer.echo(f"Left out: {error}", err=True),
+        skipped=say_left_out
     )
-    if output.exists() and output.samefile(file):
-        raise ReadError(f"{output.name} is the recording itself, and would be overwritten. Choose another output.")
+    prepare_output(output, file)
     found, faults, assumed = [], [], set[str]()
     for trial in trials:
         listed = own_events(trial, settings)
@@ -56,7 +55,6 @@ def events(
         found.append((trial, listed))
     if 2 * len(faults) > len(trials):
         raise GeometryError(f"{file.name}, {faults[0]}")
-    output.parent.mkdir(parents=True, exist_ok=True)
     write_events(found, output)
     fixations = sum(len(each.fixations) for _, each in found)
     typer.echo(f"Wrote {len(trials)} trial{'s' * (len(trials) > 1)} to {output} ({fixations} fixations).")
