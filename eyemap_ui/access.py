@@ -14,11 +14,12 @@ _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via"
 
 def signed_in_user() -> User:
     """The person at this browser. For anyone who may not come in, the page ends here."""
-    if not (st.secrets.load_if_toml_exists() and ("auth" in st.secrets or "access" in st.secrets)):
-        if not is_workstation(st.get_option("server.address"), st.context.headers):
+    sections = set(st.secrets) if st.secrets.load_if_toml_exists() else set()
+    if "auth" not in sections:
+        if "access" in sections or not is_workstation(st.get_option("server.address"), st.context.headers):
             _turn_away(
                 "Sign-in is not set up",
-                "EyeMap can be reached from other computers, so it shows nothing until sign-in is set up. "
+                "This EyeMap is open to other computers or users, so it shows nothing until sign-in is set up. "
                 "Whoever runs it will find the steps in docs/deployment.md.",
             )
         return User.at_this_computer()

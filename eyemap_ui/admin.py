@@ -101,7 +101,7 @@ def _described(backup: Backup) -> str:
     return f"{moment(backup.made_at)} · {patients} · {backup.path.name}"
 
 
-@st.dialog("Restore this backup?")
+@st.dialog("Restore this backup?", on_dismiss="rerun")
 def _ask_to_restore(user: User, path: Path) -> None:
     st.write(f"Everything saved since {plain(path.name)} was made will leave EyeMap, and go into a new backup.")
     if st.button("Restore now", type="primary"):

@@ -29,7 +29,7 @@ def save_visit(user: User, analysis: Analysis, files: Mapping[str, bytes], input
     return stored if just_saved or st.button(f"{part} saved under {owner}: open it", icon=":material/info:") else None
 
 
-@st.dialog("Save visit", width="medium")
+@st.dialog("Save visit", width="medium", on_dismiss="rerun")
 def _ask(user: User, analysis: Analysis, files: Mapping[str, bytes], inputs: Inputs) -> None:
     visit = analysis.measured.visit
     if visit.simulated:

@@ -13,7 +13,7 @@ from ..text import plain
 _DONE = "patients.erased"
 
 
-@st.dialog("Erase this patient", width="medium")
+@st.dialog("Erase this patient", width="medium", on_dismiss="rerun")
 def ask_to_erase(user: User, patient: Patient, reach: Reach) -> None:
     pseudonym = patient.details.pseudonym
     lost = [f"{plain(pseudonym)}, with {counted(reach.visits, 'visit')} and all their files, results and reports."]

@@ -46,7 +46,7 @@ def _worded(value: str | float) -> str:
     return value if isinstance(value, str) else f"{value:g}"
 
 
-@st.dialog("Edit details", width="medium")
+@st.dialog("Edit details", width="medium", on_dismiss="rerun")
 def _edit(user: User, patient: Patient) -> None:
     old = patient.details
     pseudonym = st.text_input("Patient id", old.pseudonym, 80)
@@ -70,7 +70,7 @@ def _edit(user: User, patient: Patient) -> None:
             st.rerun()
 
 
-@st.dialog("Change label", width="medium")
+@st.dialog("Change label", width="medium", on_dismiss="rerun")
 def _relabel(user: User, patient: Patient) -> None:
     patients = the_store().patients
     st.caption(

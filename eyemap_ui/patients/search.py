@@ -29,7 +29,8 @@ def choose_patient() -> Patient | None:
         simulated = kind == "Simulated"
     total = patients.count(text, simulated)
     st.caption(counted(total, "simulated patient" if simulated else "patient") + (" found" if text else ""))
-    rows = st.container(gap="xxsmall")
+    st.html("<style>.st-key-patient-rows button > div { justify-content: left }</style>")
+    rows = st.container(gap="xxsmall", key="patient-rows")
     pages = math.ceil(total / _PER_PAGE)
     page = st.pagination(pages, max_visible_pages=5, key=f"patients.page.{simulated}.{text}") if pages > 1 else 1
     chosen = st.session_state.get(CHOSEN, "")

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 import streamlit as st
 
 from eyemap_core.records import User
+from eyemap_core.reports.wording import probability
 from eyemap_core.store import Patient, PatientDetails, StoredResult, StoredVisit
 
 from ..forms import moment, patient_by_id, visit_fields
@@ -42,13 +43,14 @@ def _visit(user: User, patient: Patient, visit: StoredVisit, result: StoredResul
         st.text("\n".join(filter(None, lines)))
     more = st.expander("Results, reports and files", key=f"more.{visit.key}", on_change="rerun", type="compact")
     if more.open:
-        with more:
+        with more.container(gap="xxsmall"):
             _results(visit)
             _documents(user, visit)
 
 
 def _outcome(result: StoredResult) -> None:
-    st.text("Not scored" if result.fused is None else f"Fused score {result.fused:.2f}")
+    fused = "" if result.fused is None else f" ({probability(result.fused)})"
+    st.text(f"{result.content['score']['result']}{fused} · {result.content['quality']['verdict']}")
     if result.out_of_date:
         st.badge("Out of date", color="orange", help="The protocol has changed. Analyse again on the Protocol page.")
 
@@ -82,7 +84,7 @@ def _documents(user: User, visit: StoredVisit) -> None:
         st.caption("No original file is kept: it held other people, or there was none. The gaze data is complete.")
 
 
-@st.dialog("Edit visit", width="medium")
+@st.dialog("Edit visit", width="medium", on_dismiss="rerun")
 def _edit(user: User, visit: StoredVisit) -> None:
     details = visit_fields(visit.details)
     if st.button("Save", type="primary"):
@@ -91,7 +93,7 @@ def _edit(user: User, visit: StoredVisit) -> None:
             st.rerun()
 
 
-@st.dialog("Move visit to another patient")
+@st.dialog("Move visit to another patient", on_dismiss="rerun")
 def _move(user: User, patient: Patient, visit: StoredVisit) -> None:
     st.caption("Its files and results move with it. Reports signed for the wrong patient are marked as withdrawn.")
     pseudonym, target = patient_by_id("The right patient's id", patient.simulated)

@@ -13,9 +13,9 @@ from ..forms import counted
 from ..page import progress_bar, refusals, the_store
 from ..text import plain
 from .saving import Editing
-from .screen import screen_fields
+from .screen import screen_fields, whole_geometry
 
-_CHOSEN, _FAILURES = "protocol.chosen", "protocol.failures"
+_CHOSEN, _ADDED, _FAILURES = "protocol.chosen", "protocol.added", "protocol.failures"
 
 
 def choose_protocol(user: User) -> Editing | None:
@@ -24,11 +24,14 @@ def choose_protocol(user: User) -> Editing | None:
     editing = None
     with st.container(horizontal=True, vertical_alignment="center"):
         if current:
-            keys, chosen = list(current), st.session_state.get(_CHOSEN)
-            titles = {key: f"{version.name}, version {version.number}" for key, version in current.items()}
-            place = keys.index(chosen) if chosen in keys else 0
-            key = st.selectbox("Protocol", keys, place, titles.__getitem__, label_visibility="collapsed", width=380)
-            st.session_state[_CHOSEN] = key
+            chosen = st.session_state.pop(_ADDED, None) or st.session_state.get(_CHOSEN)
+            # Setting it afresh also shows the new name of a protocol that was just renamed.
+            st.session_state[_CHOSEN] = chosen if chosen in current else next(iter(current))
+            names = {key: version.name for key, version in current.items()}
+            key = st.selectbox(
+                "Protocol", names, 0, names.__getitem__, _CHOSEN, label_visibility="collapsed", width=380
+            )
+            st.text(f"Version {current[key].number}")
             editing = Editing(user, current[key], protocols.load(current[key].key))
             content = partial(exported_protocol, editing.protocol)
             st.download_button("Export", content, "eyemap-protocol.zip", icon=":material/download:", on_click="ignore")
@@ -40,11 +43,11 @@ def choose_protocol(user: User) -> Editing | None:
 
 
 def _add(user: User, protocol: Protocol) -> None:
-    st.session_state[_CHOSEN] = the_store().protocols.add(user, protocol).protocol_key
+    st.session_state[_ADDED] = the_store().protocols.add(user, protocol).protocol_key
     st.rerun()
 
 
-@st.dialog("New protocol", width="medium")
+@st.dialog("New protocol", width="medium", on_dismiss="rerun")
 def _start(user: User) -> None:
     name = st.text_input("Name", "Trail making", 80)
     typed = screen_fields(Geometry())
@@ -53,10 +56,10 @@ def _start(user: User) -> None:
     )
     if st.button("Create", type="primary"):
         with refusals():
-            _add(user, replace(trail_protocol(Geometry(**typed), trails), name=name))
+            _add(user, replace(trail_protocol(whole_geometry(typed), trails), name=name))
 
 
-@st.dialog("Import a protocol")
+@st.dialog("Import a protocol", on_dismiss="rerun")
 def _import(user: User) -> None:
     upload = st.file_uploader("The zip file that Export wrote", type="zip", max_upload_size=200)
     if upload and st.button("Import this protocol", type="primary"):

@@ -5,19 +5,19 @@ from typing import Any
 
 import streamlit as st
 
-from eyemap_core.records import Geometry, resolve_screen
+from eyemap_core.records import Geometry, GeometryError, resolve_screen
 from eyemap_core.stimuli.editing import with_geometry
 
 from .saving import Editing
 
 _ROWS = (
-    {"width_px": "Width (pixels)", "height_px": "Height (pixels)"},
-    {"width_mm": "Width of the picture area (mm)", "height_mm": "Height of the picture area (mm)"},
+    {"width_px": "Screen width (pixels)", "height_px": "Screen height (pixels)"},
+    {"width_mm": "Screen width (mm)", "height_mm": "Screen height (mm)"},
     {"distance_mm": "From the eyes to the screen (mm)"},
 )
 
 
-def screen_fields(geometry: Geometry) -> dict[str, Any]:
+def screen_fields(geometry: Geometry, overrules_files: bool = False) -> dict[str, Any]:
     """What was typed, as arguments for a Geometry, which checks them."""
     typed = {}
     for row in _ROWS:
@@ -29,12 +29,20 @@ def screen_fields(geometry: Geometry) -> dict[str, Any]:
                 step=1 if whole else 1.0,
                 format=None if whole else "%g",
             )
-    st.caption("Measure the lit area, without the frame. A recording that states its own screen keeps that.")
+    rule = "This overrules the recordings." if overrules_files else "A recording that states its own screen keeps that."
+    st.caption(f"Measure the lit area, without the frame. {rule}")
     return typed
 
 
+def whole_geometry(typed: dict[str, Any]) -> Geometry:
+    geometry = Geometry(**typed)
+    if geometry.size_px is None:
+        raise GeometryError("Enter the screen's width and height in pixels. The computer's display settings show them.")
+    return geometry
+
+
 def screen_summary(editing: Editing) -> None:
-    st.subheader("Screen", anchor=False)
+    st.container(horizontal=True).subheader("Screen", anchor=False)
     geometry = editing.protocol.geometry
     if geometry.size_px:
         screen = resolve_screen(geometry)
@@ -50,8 +58,8 @@ def screen_summary(editing: Editing) -> None:
         _edit(editing)
 
 
-@st.dialog("Name and screen", width="medium")
+@st.dialog("Name and screen", width="medium", on_dismiss="rerun")
 def _edit(editing: Editing) -> None:
     name = st.text_input("Name", editing.protocol.name, 80)
     typed = screen_fields(editing.protocol.geometry)
-    editing.offer_to_save(lambda: replace(with_geometry(editing.protocol, Geometry(**typed)), name=name))
+    editing.offer_to_save(lambda: replace(with_geometry(editing.protocol, whole_geometry(typed)), name=name))

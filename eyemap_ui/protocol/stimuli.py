@@ -62,7 +62,7 @@ def _placement() -> Placement:
     return st.radio("How the tracker shows a picture", get_args(Placement), 0, _PLACEMENTS.__getitem__, horizontal=True)
 
 
-@st.dialog("Add stimuli", width="medium")
+@st.dialog("Add stimuli", width="medium", on_dismiss="rerun")
 def _add(editing: Editing, size_px: tuple[int, int]) -> None:
     uploads = st.file_uploader(
         "Your own pictures, named as the recordings name them", accept_multiple_files=True, **_PICTURES
@@ -82,7 +82,7 @@ def _add(editing: Editing, size_px: tuple[int, int]) -> None:
     editing.offer_to_save(added, disabled=not (uploads or trails))
 
 
-@st.dialog("Edit stimulus", width="medium")
+@st.dialog("Edit stimulus", width="medium", on_dismiss="rerun")
 def _edit(editing: Editing, stimulus: Stimulus) -> None:
     st.text(stimulus.name)
     aliases = st.multiselect(

@@ -26,7 +26,7 @@ def mark_targets(editing: Editing, stimulus: Stimulus, box: Box) -> None:
         _dialog(editing, stimulus, box, pooled.get(stimulus_key(stimulus.name), np.empty((0, 2))))
 
 
-@st.dialog("Targets", width="large")
+@st.dialog("Targets", width="large", on_dismiss="rerun")
 def _dialog(editing: Editing, stimulus: Stimulus, box: Box, fixations_px: Floats) -> None:
     picture, side = st.columns([2.2, 1], gap="medium")
     own, old = stimulus.name not in LAYOUTS, stimulus.targets

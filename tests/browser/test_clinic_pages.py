@@ -40,7 +40,7 @@ def downloaded(page, name):
     return Path(download.value.path()).read_bytes()
 
 
-def test_a_patient_is_found_edited_backed_up_and_erased(page, clinic):
+def test_a_patient_is_found_edited_and_erased_and_a_backup_restored(page, clinic):
     store, url = clinic
     visit, dialog = save(store, MARKUP, 1), page.get_by_role("dialog")
     save(store, "P8", 2)
@@ -77,6 +77,15 @@ def test_a_patient_is_found_edited_backed_up_and_erased(page, clinic):
     expect(page.get_by_role("alert")).to_contain_text(store.backups.all()[0].path.name)
     assert places_holding(store, MARKUP.encode()) == []
     assert page.url == f"{url}/patients"
+
+    save(store, "since the backup", 4)
+    page.goto(f"{url}/admin")
+    page.get_by_role("combobox", name="Backup").click()
+    page.get_by_role("option", name="2 patients").click()
+    press(page, "Restore…")
+    finish(page, "Restore now")
+    expect(page.get_by_text("Restored. Patients: 1.")).to_be_visible()
+    assert [each.patient.details.pseudonym for each in store.patients.search()] == ["P8"]
 
 
 def test_targets_are_marked_on_an_own_picture_and_results_analysed_again(page, clinic):

@@ -1,16 +1,15 @@
 """Sign-in against an OpenID provider on loopback. What is checked is all that the server sends, not what is drawn."""
 
-import re
 from contextlib import contextmanager
 
 import pytest
 import tomli_w
-from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
 from eyemap_core.records.shipped import APP
 from eyemap_core.store import Location, open_store
 from tests.browser.driving import free_port, new_page, serve, settle
+from tests.browser.provider import openid_provider
 from tests.store.clinic import ADMIN, NURSE, save
 
 PAGES = sorted(path.stem for path in (APP.parent / "pages").glob("*.py"))
@@ -25,26 +24,25 @@ def clinic(data_dir):
 
 
 @pytest.fixture
-def shared_server(clinic, data_dir):
-    with run_server_in_thread() as provider:
+def start_server(clinic, data_dir):
+    """Starts a server with sign-in, always at the same address."""
+    with openid_provider() as metadata_url:
         port, secrets = free_port(), data_dir.parent / "secrets.toml"
         auth = {
             "redirect_uri": f"http://127.0.0.1:{port}/oauth2callback",
             "cookie_secret": "for this test only, and long enough to sign with",
             "client_id": "eyemap",
             "client_secret": "test",
-            "server_metadata_url": f"http://127.0.0.1:{provider.server_port}/.well-known/openid-configuration",
+            "server_metadata_url": metadata_url,
         }
         secrets.write_text(tomli_w.dumps({"auth": auth, "access": {"admins": [ADMIN.name], "users": [NURSE.name]}}))
-        with serve(data_dir, f"--secrets.files={secrets}", port=port) as server:
-            yield server
+        yield lambda: serve(data_dir, f"--secrets.files={secrets}", port=port)
 
 
 @contextmanager
 def listening(browser, **options):
-    """A page, and the messages that it receives. The provider's form asks another host for a style sheet: not here."""
+    """A page, and the messages that it receives."""
     page, received = new_page(browser, **options), []
-    page.route(re.compile("^https://"), lambda route: route.abort())
     page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))
     yield page, received
     page.context.close()
@@ -60,24 +58,14 @@ def turned_away(page, url, heading):
 def sign_in(page, url, email):
     page.goto(url)
     page.get_by_role("button", name="Sign in").click()
-    page.get_by_placeholder("sub").fill(email)
+    page.get_by_placeholder("E-mail").fill(email)
     page.get_by_role("button", name="Authorize").click()
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
-def test_only_listed_users_get_data_from_any_page(browser, shared_server, clinic):
-    url = shared_server.url
-    with listening(browser) as (page, received):
-        # Deep links come first: until the front page has run, the server does not run app.py for them.
-        for name in PAGES:
-            turned_away(page, f"{url}/{name}", "Sign in to EyeMap")
-        sign_in(page, url, "stranger@elsewhere.example")
-        for name in ["", *(name for name in PAGES if name != "analyze")]:
-            turned_away(page, f"{url}/{name}", "This account has no access")
-        assert received and not any(SECRET_ID.encode() in frame for frame in received)
-
-    with listening(browser) as (page, received):
-        sign_in(page, f"{url}/patients", NURSE.name)
+def test_only_listed_users_get_data_from_any_page(browser, start_server, clinic):
+    with start_server() as server, listening(browser) as (page, received):
+        sign_in(page, f"{server.url}/patients", NURSE.name)
         page.get_by_role("link", name="Patients").click()
         page.get_by_role("button", name=SECRET_ID).click()
         expect(page.get_by_role("button", name="Erase").first).to_be_disabled()
@@ -86,6 +74,19 @@ def test_only_listed_users_get_data_from_any_page(browser, shared_server, clinic
         page.get_by_role("link", name="Admin").click()
         expect(page.get_by_role("alert")).to_contain_text("Only an administrator")
         expect(page.get_by_role("tab")).to_have_count(0)
+
+        page.context.clear_cookies()
+        sign_in(page, server.url, "stranger@elsewhere.example")
+        expect(page.get_by_role("heading")).to_have_text(["This account has no access"])
+        strangers_cookies = page.context.cookies()
+
+    # Until its front page has been opened, a fresh server runs the other pages without app.py.
+    with start_server() as server, listening(browser) as (page, received):
+        for cookies, heading in (([], "Sign in to EyeMap"), (strangers_cookies, "This account has no access")):
+            page.context.add_cookies(cookies)
+            for name in PAGES:
+                turned_away(page, f"{server.url}/{name}", heading)
+        assert received and not any(SECRET_ID.encode() in frame for frame in received)
 
 
 def test_without_sign_in_a_foreign_host_or_a_proxy_gets_no_data(browser, clinic, dashboard):
