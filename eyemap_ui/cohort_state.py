@@ -32,7 +32,7 @@ class StoredPatients:
 class Draft:
     """`source` is uploaded files by name, a folder, or a choice of stored patients. The rest is the user's answers.
 
-    `edits` are groups set by hand, by id. `pictures` and `ignored` go by `stimulus_key`.
+    `edits` are groups set by hand, by id. `pictures` go by `stimulus_key`.
     """
 
     name: str

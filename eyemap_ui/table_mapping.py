@@ -29,7 +29,7 @@ _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
     "time_unit": ("Time is in", {"ms": "milliseconds", "s": "seconds", "us": "microseconds", "ns": "nanoseconds"}),
     "position_unit": (
         "Positions are in",
-        {"px": "pixels", "fraction": "fractions of the screen", "deg": "degrees", "mm": "millimetres"},
+        {"px": "pixels", "fraction": "screen fractions", "deg": "degrees", "mm": "millimetres"},
     ),
     "origin": (
         "Zero is at",

@@ -5,9 +5,19 @@ from typing import Annotated
 
 import typer
 
-from ..records import ColumnMapping, ReadError
+from ..records import ColumnMapping
 from .mapping import column_options
-from .options import DistanceMm, Output, ProtocolFile, ScreenMm, ScreenPx, prepare_output, say_left_out, stated_geometry, stated_protocol
+from .options import (
+    DistanceMm,
+    Output,
+    ProtocolFile,
+    ScreenMm,
+    ScreenPx,
+    prepare_output,
+    say_left_out,
+    stated_geometry,
+    stated_protocol,
+)
 
 
 @column_options
@@ -27,11 +37,7 @@ def convert(
 
     geometry = stated_geometry(screen, screen_mm, distance_mm)
     trials = read_recording(
-        file,
-        geometry=geometry,
-        mapping=mapping,
-        protocol=stated_protocol(protocol),
-        skipped=say_left_out
+        file, geometry=geometry, mapping=mapping, protocol=stated_protocol(protocol), skipped=say_left_out
     )
     prepare_output(output, file)
     write_tidy(trials, output)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, replace
+from dataclasses import astuple, replace
 
 from ..readers import NO_STIMULUS
 from ..records import Box, Cohort, CohortError, Geometry, Protocol, ReadError, Stimulus, Trial, stimulus_key
@@ -23,13 +23,17 @@ def recorded_geometry(files: CohortFiles) -> Geometry:
     return usual.filled_from(files.protocol.geometry) if same_screen else usual
 
 
-def lacks_resolution(files: CohortFiles) -> bool:
-    return not (files.protocol.geometry.size_px or all(trial.recording.geometry.size_px for trial in _trials(files)))
+def all_state_a_screen(files: CohortFiles) -> bool:
+    return all(trial.recording.geometry.size_px for trial in _trials(files))
 
 
-def contradicts(typed: Geometry, known: Geometry) -> bool:
-    pairs = zip(asdict(typed).values(), asdict(known).values(), strict=True)
-    return any(one and other and abs(one - other) >= 1 for one, other in pairs)
+def overruling(typed: Geometry, files: CohortFiles) -> Geometry:
+    """What was typed as a correction. A screen that was given for the files that lack one leaves the others alone."""
+    known = recorded_geometry(files)
+    pairs = zip(astuple(typed), astuple(known), strict=True)
+    differs = any(one and other and abs(one - other) >= 1 for one, other in pairs)
+    fills_gaps = typed.size_px == files.protocol.geometry.size_px and not all_state_a_screen(files)
+    return typed if differs and not fills_gaps else Geometry()
 
 
 def with_pictures(files: CohortFiles) -> Protocol:
@@ -56,33 +60,37 @@ def with_pictures(files: CohortFiles) -> Protocol:
 
 def _own_name(cohort: Cohort, name: str) -> str:
     found = cohort.protocol.find(name)
-    return stimulus_key(found.name if found else name)
+    return found.name if found else stimulus_key(name) if stimulus_key(name) in LAYOUTS else name
 
 
 def viewers(cohort: Cohort) -> dict[str, int]:
-    """How many people saw each stimulus, by `stimulus_key`."""
-    seen = defaultdict(set)
+    """How many people saw each stimulus, under one of its spellings."""
+    seen, names = defaultdict(set), dict[str, str]()
     for person in cohort.participants:
-        for name in {trial.stimulus for visit in person.visits for trial in visit.trials} - {NO_STIMULUS}:
-            seen[_own_name(cohort, name)].add(person.id)
+        for name in sorted({trial.stimulus for visit in person.visits for trial in visit.trials} - {NO_STIMULUS}):
+            own = _own_name(cohort, name)
+            seen[names.setdefault(stimulus_key(own), own)].add(person.id)
     return {name: len(people) for name, people in sorted(seen.items())}
 
 
 def without_stimuli(cohort: Cohort, ignored: Collection[str]) -> Cohort:
-    """Without the trials of these stimuli, by `stimulus_key`, and without anyone who then has none."""
+    """Without the trials of these stimuli, and without anyone who then has none."""
     if not ignored:
         return cohort
+    keys = set(map(stimulus_key, ignored))
+
+    def is_kept(name: str) -> bool:
+        return stimulus_key(_own_name(cohort, name)) not in keys
+
     people, left_out = [], dict(cohort.left_out)
     for person in cohort.participants:
         visits = [
-            replace(
-                visit, trials=tuple(each for each in visit.trials if _own_name(cohort, each.stimulus) not in ignored)
-            )
+            replace(visit, trials=tuple(each for each in visit.trials if is_kept(each.stimulus)))
             for visit in person.visits
         ]
         if kept := tuple(visit for visit in visits if visit.trials):
             people.append(replace(person, visits=kept))
         else:
             left_out[person.id] = "Saw only stimuli that are ignored."
-    stimuli = tuple(each for each in cohort.protocol.stimuli if stimulus_key(each.name) not in ignored)
+    stimuli = tuple(each for each in cohort.protocol.stimuli if is_kept(each.name))
     return Cohort(tuple(people), replace(cohort.protocol, stimuli=stimuli), cohort.groups, left_out)

@@ -67,6 +67,12 @@ class Study:
     def simulated(self) -> bool:
         return any(visit.simulated for person in self.cohort.participants for visit in person.visits)
 
+    @cached_property
+    def assumed(self) -> list[str]:
+        """What nobody stated about the screen."""
+        trials = (trial for visits in self.measured.values() for visit in visits for trial in visit.trials)
+        return sorted({each for trial in trials for each in trial.screen.assumed})
+
     def best_visit(self, person: Participant) -> MeasuredVisit | None:
         return min(self.measured[person.id], key=lambda visit: list(Verdict).index(visit.quality.verdict), default=None)
 
@@ -105,14 +111,22 @@ class Study:
             Counter(visit.quality.verdict for visit in map(self.best_visit, people) if visit),
         )
 
+    def _reasons(self, verdict: Verdict) -> dict[str, str]:
+        best = ((person, self.best_visit(person)) for person in self.cohort.participants)
+        return {
+            self.name(person): " ".join(visit.quality.reasons[:2])
+            for person, visit in best
+            if visit and visit.quality.verdict == verdict
+        }
+
+    @cached_property
+    def cautions(self) -> dict[str, str]:
+        return self._reasons(Verdict.CAUTION)
+
     @cached_property
     def left_out(self) -> dict[str, str]:
         """The cohort's own exclusions, and the people who have no usable visit."""
-        unusable = {
-            self.name(person): " ".join(["No usable recording.", *visit.quality.reasons[:1]])
-            for person in self.cohort.participants
-            if (visit := self.best_visit(person)) and not visit.quality.usable
-        }
+        unusable = {name: f"No usable recording. {why}" for name, why in self._reasons(Verdict.RECORD_AGAIN).items()}
         return {**unusable, **self.cohort.left_out}
 
 

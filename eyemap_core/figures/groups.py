@@ -45,7 +45,9 @@ def side_by_side(controls: People, cases: People, view: View, grid: int) -> list
     figures.append(map_over_stimulus(first.stimulus, first.box, maps[1] - maps[0], diverging=True, height_px=HEIGHT_PX))
     if view == "aoi":
         for each, sign in zip(figures, ("", "", "+"), strict=True):
-            each.update_traces(zsmooth=False, xgap=2, ygap=2, texttemplate=f"%{{z:{sign}.1f}}", textfont_color="#111")
+            each.update_traces(
+                zsmooth=False, xgap=2, ygap=2, texttemplate=f"%{{z:{sign}.1f}}", textfont_color="#111", opacity=0.55
+            )
     if view == "scanpath":
         typical = [median_trial(people) for people in (controls, cases)]
         figures[:2] = [overlay(trial, Display(layers=("scanpath",)), HEIGHT_PX) for trial in typical]

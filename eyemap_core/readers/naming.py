@@ -11,7 +11,7 @@ NO_STIMULUS = "no stimulus"
 _MEDIA_FILE = re.compile(r"\.(png|jpe?g|bmp|gif|tiff?|webp|avi|mp4|wmv|mkv|mov|mpe?g|rtf|pdf)$", re.IGNORECASE)
 _PICTURE_FILE = re.compile(r"\.(png|jpe?g|bmp|gif|tiff?|webp)$", re.IGNORECASE)
 _PERSON = re.compile(
-    r"(?<![a-z\d])(pd|hc|p|s|sub|subj|subject|participant|patient|control|user)[-_ ]?[a-z]{0,2}\d+(?![a-z\d])",
+    r"(?<![a-z\d])(sub-[a-z]*|(pd|hc|p|s|sub|subj|subject|participant|patient|control|user)[-_ ]?)\d+(?![a-z\d])",
     re.IGNORECASE,
 )
 

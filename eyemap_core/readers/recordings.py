@@ -140,6 +140,7 @@ def _one_person(reading: Reading) -> str:
         raise ReadError(
             f"These recordings are of {len(people)} people ({listed}), and a visit is one person's. "
             "Give one person's files, or open them as a cohort."
+            + ("" if stated else " If they are one person's, start each file's name with the same id.")
         )
     stems = list(map(_person_of, reading.trials))
     return people[0] if people else os.path.commonprefix(stems).strip(" _-") or stems[0]  # noqa: RUF071

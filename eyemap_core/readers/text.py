@@ -15,7 +15,7 @@ from .workbooks import is_workbook, sheets
 
 BLOCK_BYTES = 2**21
 _HEAD_BYTES = 2**17
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 _CONTROL_CHARACTERS = re.compile("[\0-\x08\x0e-\x19]")
 _SMI_ADVICE = "is SMI's binary format. Export it as text with the IDF Converter, or as raw data from BeGaze."
 _EYELINK_ADVICE = "is EyeLink's binary format. Convert it to ASC text with SR Research's EDF2ASC."
@@ -88,7 +88,8 @@ def _text(source: Source, opener: Callable[[], IO[bytes]]) -> Text:
     except UNPACKING_FAULTS as fault:
         raise _damaged(source, fault) from None
     if len(opening) == BLOCK_BYTES:
-        opening = opening[: opening.rfind(b"\n") & ~3]
+        end = max(opening.rfind(b"\n"), opening.rfind(b"\r"))
+        opening = opening[: end + end % 2 or None]  # Whole characters, of one byte or of two.
     matches = charset_normalizer.from_bytes(opening, cp_isolation=_ENCODINGS, threshold=100)
     encoding = min((match.encoding for match in matches), key=lambda name: name != "utf_8", default="utf_8")
     start = opening[:_HEAD_BYTES].decode(encoding, "replace").removeprefix("\ufeff")

@@ -63,8 +63,7 @@ def group_rows(rows: Sequence[Difference], groups: Groups) -> Iterator[Sequence[
 
 def study_workbook(study: Study) -> bytes:
     about = ["EyeMap study table. Research use only.", METHOD, *[SIMULATED] * study.simulated]
-    assumed = {each for visits in study.measured.values() for visit in visits for each in _assumed(visit)}
-    about += [f"Assumed, not measured: {each}." for each in sorted(assumed)]
+    about += [f"Assumed, not measured: {each}." for each in study.assumed]
     return workbook(
         {
             "By participant": _by_participant(study),
@@ -79,10 +78,6 @@ def study_workbook(study: Study) -> bytes:
             "About": [(line,) for line in about],
         }
     )
-
-
-def _assumed(visit: MeasuredVisit) -> set[str]:
-    return {each for trial in visit.trials for each in trial.screen.assumed}
 
 
 def _by_participant(study: Study) -> Iterator[Sequence[object]]:

@@ -29,7 +29,6 @@ def close_button() -> None:
 
 
 def actions(user: User, opened: Opened) -> None:
-    """Drawn in the heading; what filing reports goes below it."""
     filed = opened.chosen.filed
     if opened.chosen.version is None and opened.files:
         st.button(
@@ -53,6 +52,8 @@ def notices(user: User, opened: Opened) -> None:
                 st.rerun()
     if opened.study.simulated:
         st.caption(f":orange-badge[Simulated] {SIMULATED}")
+    if assumed := opened.study.assumed:
+        st.caption(f":material/straighten: Assumed, for measures in degrees: {' and '.join(assumed[:2])}.")
     confirm_matches(draft, opened.assembly.near)
     if opened.files and (missing := without_picture(opened.study.cohort.protocol, opened.viewers, draft)):
         st.caption(

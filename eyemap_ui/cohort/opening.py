@@ -8,7 +8,7 @@ import streamlit as st
 from eyemap_core.cohorts.assembly import Assembly, assemble, only_labelled
 from eyemap_core.cohorts.files import CohortFiles, read_files
 from eyemap_core.cohorts.pictures import holds_pictures, read_picture_cohort
-from eyemap_core.cohorts.stimuli import contradicts, lacks_resolution, recorded_geometry, viewers, without_stimuli
+from eyemap_core.cohorts.stimuli import all_state_a_screen, overruling, recorded_geometry, viewers, without_stimuli
 from eyemap_core.cohorts.study import Study, measure_cohort, relabelled
 from eyemap_core.records import Cohort, ColumnMapping, Geometry, GeometryError, LabelMapping, User
 
@@ -41,7 +41,7 @@ def open_cohort(user: User, draft: Draft) -> Opened:
         assembly = Assembly(pictures)
     else:
         files, mapping = _files(user, draft)
-        geometry = draft.geometry if contradicts(draft.geometry, recorded_geometry(files)) else Geometry()
+        geometry = overruling(draft.geometry, files)
         sheet = draft.sheet or next(iter(files.sheets), None)
         labels = replace(settled_labels(draft, files, sheet), matches=draft.matches)
         made_from = (draft.key, draft.geometry, mapping, sheet, labels, draft.pictures)
@@ -86,7 +86,10 @@ def _files(user: User, draft: Draft) -> tuple[CohortFiles, ColumnMapping | None]
     except GeometryError as error:
         ask_for_screen(draft.geometry, str(error).partition(" Give ")[0])
         st.stop()
-    if lacks_resolution(files):
-        ask_for_screen(recorded_geometry(files), "The recordings do not say.")
+    if not (files.protocol.geometry.size_px or all_state_a_screen(files)):
+        ask_for_screen(
+            recorded_geometry(files),
+            "Not every recording says." if recorded_geometry(files).size_px else "The recordings do not say.",
+        )
         st.stop()
     return replace(files, pictures={**files.pictures, **draft.pictures}), mapping

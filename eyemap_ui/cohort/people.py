@@ -1,5 +1,6 @@
 """Who is in the cohort: counts, ages and quality by group, a table to fix labels in, and who was left out."""
 
+from collections.abc import Mapping
 from statistics import fmean, stdev
 
 import streamlit as st
@@ -14,6 +15,7 @@ from .labels import add_sheet, label_form
 from .opening import Opened
 
 _NO_GROUP = "No group"
+_QUALITY = {Verdict.USABLE: "usable", Verdict.CAUTION: "usable with caution", Verdict.RECORD_AGAIN: "not usable"}
 
 
 def people(opened: Opened) -> None:
@@ -30,14 +32,21 @@ def people(opened: Opened) -> None:
                 _group_card(summary)
     with table:
         _label_table(study, draft, editable=opened.chosen.version is None)
-    if study.left_out:
-        with st.expander(f"Left out, and why ({len(study.left_out)})", expanded=True):
-            reasons = {"Person or file": [*study.left_out], "Reason": [*study.left_out.values()]}
-            st.dataframe(reasons, column_config={"Reason": st.column_config.TextColumn(width="large")})
+    _reasons("Left out, and why", study.left_out, expanded=True)
+    _reasons("Usable with caution, and why", study.cautions, expanded=False)
     if opened.files and sheet:
         with st.expander("Change how the label sheet is read"):
             label_form(opened.files, sheet, opened.labels)
             add_sheet(draft, ids, "Or use another label sheet")
+
+
+def _reasons(title: str, reasons: Mapping[str, str], expanded: bool) -> None:
+    if reasons:
+        with (
+            st.expander(f"{title} ({len(reasons)})", expanded),
+            st.container(height=260 if len(reasons) > 8 else "content", border=False),
+        ):
+            st.markdown("  \n".join(f"**{plain(name)}**: {plain(reason)}" for name, reason in reasons.items()))
 
 
 def _group_card(group: GroupSummary) -> None:
@@ -52,12 +61,9 @@ def _group_card(group: GroupSummary) -> None:
     st.container(border=True).markdown("  \n".join(filter(None, [*lines, ", ".join(verdicts)])))
 
 
-_QUALITY = {Verdict.USABLE: "usable", Verdict.CAUTION: "usable with caution", Verdict.RECORD_AGAIN: "not usable"}
-
-
 def _quality(study: Study, person: Participant) -> str:
     visit = study.best_visit(person)
-    return ": ".join([_QUALITY[visit.quality.verdict].capitalize(), *visit.quality.reasons[:1]]) if visit else ""
+    return _QUALITY[visit.quality.verdict].capitalize() if visit else ""
 
 
 def _label_table(study: Study, draft: Draft, editable: bool) -> None:

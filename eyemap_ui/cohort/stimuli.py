@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from eyemap_core.cohorts.files import CohortFiles
-from eyemap_core.cohorts.stimuli import recorded_geometry
+from eyemap_core.cohorts.stimuli import all_state_a_screen, recorded_geometry
 from eyemap_core.records import Geometry, Protocol, resolve_screen, stimulus_key
 from eyemap_core.stimuli import LAYOUTS, stimulus_for, stimulus_title
 from eyemap_core.stimuli.picture import open_picture
@@ -13,7 +13,7 @@ from eyemap_core.stimuli.picture import open_picture
 from ..cohort_state import Draft, revise
 from ..forms import counted
 from ..page import refusals
-from ..protocol.screen import screen_fields
+from ..protocol.screen import screen_fields, whole_geometry
 from ..text import plain
 
 _PICTURES = ["png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"]
@@ -27,12 +27,12 @@ def ask_for_screen(known: Geometry, reason: str) -> None:
         _screen_form(known)
 
 
-def _screen_form(known: Geometry) -> None:
+def _screen_form(known: Geometry, overrules_files: bool = False) -> None:
     with st.form("cohort.screen"):
-        typed = screen_fields(known)
+        typed = screen_fields(known, overrules_files)
         if st.form_submit_button("Use this screen", type="primary"):
             with refusals():
-                revise(geometry=Geometry(**typed))
+                revise(geometry=whole_geometry(typed))
                 st.rerun()
 
 
@@ -54,7 +54,7 @@ def stimuli_and_screen(draft: Draft, files: CohortFiles | None, protocol: Protoc
             st.warning(f"Assumed: {' and '.join(screen.assumed)}. Measures in degrees depend on it.")
         if files:
             with st.popover("Change the screen", icon=":material/edit:"):
-                _screen_form(known)
+                _screen_form(known, all_state_a_screen(files))
             _add_pictures(draft, without_picture(protocol, viewers, draft))
     with listing:
         ignored = st.multiselect(
@@ -92,10 +92,10 @@ def _add_pictures(draft: Draft, missing: list[str]) -> None:
     st.caption("Each is centred and fills the screen. To place it otherwise or mark targets, use the Protocol page.")
     places = {}
     for upload in uploads:
-        name = stimulus_key(upload.name)
-        label, place = f"{plain(upload.name)} is", missing.index(name) if name in missing else None
-        places[st.selectbox(label, missing, place, key=f"{key}.{upload.file_id}")] = upload
-    if uploads and st.button("Use these pictures", type="primary", disabled=None in places):
+        place = next((at for at, name in enumerate(missing) if stimulus_key(name) == stimulus_key(upload.name)), None)
+        chosen = st.selectbox(f"{plain(upload.name)} is", missing, place, key=f"{key}.{upload.file_id}")
+        places[stimulus_key(chosen or "")] = upload
+    if uploads and st.button("Use these pictures", type="primary", disabled="" in places or len(places) < len(uploads)):
         with refusals():
             for upload in uploads:
                 open_picture(upload.getvalue(), upload.name)

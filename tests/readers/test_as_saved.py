@@ -94,6 +94,16 @@ def test_the_size_of_a_block_changes_nothing(read, monkeypatch, export):
     assert str(summary(read(export()))) == expected
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_block_may_end_anywhere_in_a_character(read, monkeypatch, encoding):
+    content = "\ufeff" * (encoding != "utf-8") + table(
+        "time_ms|x|y|stimulus", [(4 * at, 300, 200, "数字") for at in range(99)]
+    )
+    for size in range(600, 624, 4):
+        monkeypatch.setattr(text, "BLOCK_BYTES", size)
+        assert [(trial.stimulus, len(trial.samples)) for trial in read(content.encode(encoding))] == [("数字", 99)]
+
+
 @pytest.mark.parametrize(
     ("cell", "mark", "value"),
     [("1,234", "", None), ("1,234", ".", 1234), ("1,234", ",", 1.234), ("1.234,5", ".", 1234.5), ("0,125", "", 0.125),

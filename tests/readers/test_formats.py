@@ -97,7 +97,8 @@ def test_asc_without_pixel_samples_gives_its_fixations(read, samples):
 
 
 def test_asc_at_2000_hz_with_one_eye_remote_columns_and_a_centred_origin(read):
-    head = "MSG\t1 GAZE_COORDS -500 400 499 -399\nSTART\t10 \tRIGHT\tSAMPLES\nSAMPLES\tGAZE\tRIGHT\tHTARGET\tRATE\t2000.00\n"
+    head = "MSG\t1 GAZE_COORDS -500 400 499 -399\nSTART\t10 \tRIGHT\tSAMPLES\n"
+    head += "SAMPLES\tGAZE\tRIGHT\tHTARGET\tRATE\t2000.00\n"
     rows = [(10 + at // 2, " -100.0", "  300.0", "  9.0", "... ", 5420.0, 3467.0, "765.0 ....F") for at in range(8)]
     (trial,) = read(table("", rows, above=head))
     assert trial.samples.time_ms.tolist() == [at / 2 for at in range(8)]

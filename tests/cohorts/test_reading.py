@@ -1,0 +1,135 @@
+import datetime as dt
+import shutil
+
+import pytest
+
+from eyemap_core.cohorts import LabelMapping, read_cohort
+from eyemap_core.cohorts.files import read_files
+from eyemap_core.cohorts.stimuli import overruling, viewers, without_stimuli
+from eyemap_core.records import Box, CohortError, Geometry, GeometryError, Groups
+from eyemap_core.reports.study import workbook
+from tests.cohorts.clinic import write_clinic
+from tests.readers import exports
+from tests.readers.exports import table
+
+SHEET = "participant,group,age,site\n007,PD,61.5,Zürich\n012,HC,58,Bern\n013,PD,70,Bern\n"
+TYPED = [(7, "PD", 61.5, "Zürich"), (12, "HC", 58, "Bern"), (13, "PD", 70, "Bern")]
+
+
+def fixations(*people, shift=0):
+    columns = "start_ms|duration_ms|x_px|y_px"
+    rows = [(300 * at, 250, 100 + shift + at, 200) for at in range(4)]
+    return (
+        table(f"participant|{columns}", [(who, *row) for who in people for row in rows])
+        if people
+        else table(columns, rows)
+    )
+
+
+@pytest.fixture
+def cohort_of(tmp_path):
+    def cohort_of(files, **options):
+        folder = tmp_path / "cohort"
+        shutil.rmtree(folder, ignore_errors=True)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_cohort(folder, **options)
+
+    return cohort_of
+
+
+def groups(cohort):
+    return {person.id: person.is_case for person in cohort.participants}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("participants.csv", SHEET),
+        ("participants.csv", SHEET.replace("PD", "pd ", 1).replace("PD", "Parkinson's").replace("HC", "Healthy")),
+        ("Participants.CSV", SHEET.replace(",", ";").replace(".", ",").encode("cp1252")),
+        ("participants.txt", ("Our people\n\n" + SHEET.replace(",", "\t")).encode("utf-16")),
+        ("participants.csv", SHEET.replace("\n00", "\n").replace("\n0", "\n").replace("58", "58 years")),
+        ("labels.csv", SHEET.replace("participant,group", "Hospital No,Dx")),
+        ("participants.xlsx", workbook({"a": [SHEET.split()[0].split(","), *TYPED]})),
+    ],
+    ids=["clean", "synonyms", "german", "title", "no zeros", "own names", "workbook"],
+)  # fmt: skip
+def test_label_sheets_as_people_save_them(cohort_of, name, content):
+    cohort = cohort_of({name: content, "all.tsv": fixations("007", "012", "013")})
+    assert (groups(cohort), cohort.groups, cohort.left_out) == ({"007": True, "012": False, "013": True}, Groups(), {})
+    assert [person.details for person in cohort.participants[:2]] == [
+        {"age": 61.5, "site": "Zürich"},
+        {"age": 58, "site": "Bern"},
+    ]
+
+
+def test_each_mismatch_is_reported_by_id(cohort_of):
+    files = {"participants.csv": SHEET + "012,PD,58,Bern\n", "all.tsv": fixations("007", "012", "099"), "cut.csv": ""}
+    cohort = cohort_of(files)
+    assert groups(cohort) == {"007": True}
+    reasons = {"012": "two labels", "013": "no recording", "099": "no label", "cut.csv": "empty"}
+    assert cohort.left_out.keys() == reasons.keys()
+    assert all(reason in cohort.left_out[name] for name, reason in reasons.items())
+    assert groups(cohort_of(files, labelled=False)) == {"007": True, "012": None, "099": None}
+
+
+def test_a_third_diagnosis_is_never_placed_silently(cohort_of):
+    files = {"participants.csv": SHEET.replace("013,PD", "013,PSP"), "all.tsv": fixations("007", "012", "013")}
+    with pytest.raises(CohortError, match="'PSP'"):
+        cohort_of(files)
+    assert groups(cohort_of(files, labels=LabelMapping(leave_out=("psp",)))) == {"007": True, "012": False}
+    assert cohort_of(files, labels=LabelMapping(case=("PD", "PSP"))).groups == Groups("control", "PD or PSP")
+    with pytest.raises(CohortError, match="'0'"):
+        cohort_of(files | {"participants.csv": SHEET.replace("PD", "1").replace("HC", "0")})
+
+
+def test_ids_come_from_file_and_folder_names(cohort_of):
+    sheet = "id,group\n1,PD\n12,PD\nA-3,HC\nB4,HC\n"
+    names = ("1_trial_12.csv", "12_trial_1.csv", "site/A-3/gaze.csv")
+    files = {name: fixations(shift=at) for at, name in enumerate(names)} | {"export B4.txt": fixations("test")}
+    cohort = cohort_of({"participants.csv": sheet, **files})
+    recorded = [[trial.recording.name for trial in person.visits[0].trials] for person in cohort.participants]
+    assert recorded == [[name] for name in files]
+
+
+def test_visits_come_from_dates_or_from_visits_csv(cohort_of):
+    later = exports.smi_samples().replace("03.02.2024", "04.03.2025").replace("\t496\t", "\t396\t")
+    files = {"b.txt": exports.smi_samples(), "a.txt": later}
+    assert [visit.date.year for visit in cohort_of(files).participants[0].visits] == [2024, 2025]
+    listed = "file,participant,visit,date,medication\na.txt,K1,first,2020-01-02,OFF\nb.txt,K1,second,,ON\n"
+    (person,) = cohort_of(files | {"visits.csv": listed}).participants
+    stated = [(visit.participant, visit.name, visit.date, visit.medication) for visit in person.visits]
+    assert stated == [("K1", "first", dt.date(2020, 1, 2), "OFF"), ("K1", "second", dt.date(2024, 2, 3), "ON")]
+    with pytest.raises(CohortError, match="year-month-day"):
+        cohort_of(files | {"visits.csv": listed.replace("2020-01-02", "01/02/2020")})
+
+
+def test_a_missing_screen_is_asked_for_rather_than_leaving_everyone_out(cohort_of):
+    with pytest.raises(GeometryError, match="resolution"):
+        cohort_of({"a.csv": exports.gazepoint(), "b.csv": exports.gazepoint(), "c.csv": fixations()})
+
+
+def test_a_screen_typed_for_some_files_does_not_overrule_the_others(tmp_path):
+    typed = Geometry(1920, 1080)
+    (tmp_path / "a.txt").write_text(exports.smi_samples(), "utf-8")
+    assert overruling(typed, read_files(tmp_path, geometry=typed)) == typed
+    (tmp_path / "b.txt").write_text(fixations())
+    assert overruling(typed, read_files(tmp_path, geometry=typed)) == Geometry()
+
+
+def test_a_clinics_own_zip(tmp_path):
+    folder = write_clinic(tmp_path / "clinic", 5, 3)
+    (folder / "TMT dense.png").unlink()
+    archive = shutil.make_archive(folder, "zip", tmp_path, "clinic")
+    options = {"geometry": Geometry(1280, 1024)}
+    unconfirmed = read_cohort(archive, labels=LabelMapping(leave_out=("Essential tremor",)), **options)
+    assert "--match h7=H_07" in unconfirmed.left_out["h7"]
+    cohort = read_cohort(
+        archive, labels=LabelMapping(leave_out=("essential tremor",), matches={"h7": "H_07"}), **options
+    )
+    assert (len(cohort.participants), sum(groups(cohort).values()), list(cohort.left_out)) == (8, 5, ["H_99"])
+    assert {name for person in cohort.participants for name in person.details} == {"age", "MDS-UPDRS"}
+    assert [each.box for each in cohort.protocol.stimuli] == [Box(0, 0, 1280, 1024)] * 2 + [None]
+    assert viewers(without_stimuli(cohort, ["tmt a"])) == {"TMT dense.png": 8, "TMT letters.png": 8}
