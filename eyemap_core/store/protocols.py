@@ -7,6 +7,7 @@ from functools import lru_cache
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
+from ..readers import NO_STIMULUS
 from ..records import Geometry, Protocol, StoreError, Trial, User, Visit, resolve_screen, stimulus_key
 from ..stimuli import LAYOUTS, stimulus_for
 from .database import Change, Part, Reading, record
@@ -51,8 +52,10 @@ def protocol_used(trials: Sequence[Trial], inputs: Inputs) -> Protocol:
         return given
     stated = inputs.geometry.filled_from(given.geometry if same_screen else Geometry())
     stimuli = {stimulus_key(each.stimulus): stimulus_for(each.stimulus, given, size_px) for each in trials}
-    name = "EyeMap trails" if stimuli.keys() & LAYOUTS.keys() else "Protocol"
-    return Protocol(Geometry(*size_px).filled_from(stated), tuple(stimuli.values()), name)
+    # Listed are the stimuli that the visit's measures already sum up, so that it measures the same when reopened.
+    trails = [each for key, each in stimuli.items() if key in LAYOUTS]
+    task = trails or [each for key, each in stimuli.items() if key != NO_STIMULUS] or stimuli.values()
+    return Protocol(Geometry(*size_px).filled_from(stated), tuple(task), "EyeMap trails" if trails else "Protocol")
 
 
 def version_of(reading: Reading, key: str) -> ProtocolVersion:

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from eyemap_core.records import Geometry, Protocol, ReadError, Stimulus, StoreError, stimulus_key
+from eyemap_core.readers import NO_STIMULUS
+from eyemap_core.records import Geometry, Protocol, ReadError, Stimulus, StoreError, Visit, stimulus_key
+from eyemap_core.reports.result import result_dict
 from eyemap_core.scoring import analyze
 from eyemap_core.stimuli import STANDARD, trail_protocol
 from eyemap_core.stimuli.picture import open_picture
@@ -69,6 +71,16 @@ def test_visits_without_a_protocol_are_alike_only_with_the_same_stimuli(store):
     after = replace(before, geometry=Geometry(1280, 1024, distance_mm=650))
     store.analyse_again(NURSE, store.protocols.revise(ADMIN, (faces, before), after))
     assert store.results.of(saved.key)[0].content["trials"][0]["screen"]["distance_mm"] == 650
+
+
+@pytest.mark.parametrize("stimuli", [("maze", NO_STIMULUS), (STANDARD[0], "practice")])
+def test_a_visit_without_a_protocol_measures_the_same_when_reopened(store, stimuli):
+    trials = [analysis_of(seed, stimulus=name).measured.visit.trials[0] for seed, name in enumerate(stimuli)]
+    analysis = analyze(Visit("P1", tuple(trials)), None)
+    opened = store.visits.open(
+        store.visits.save(NURSE, PatientDetails("P1"), VisitDetails(), analysis, {}, Inputs()).key
+    )
+    assert result_dict(analyze(opened.visit, None, protocol=opened.inputs.protocol)) == opened.result.content
 
 
 def test_a_visit_matches_one_real_protocol_on_its_own_screen(store):
