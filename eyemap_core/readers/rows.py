@@ -7,8 +7,9 @@ import numpy as np
 
 from ..records import Bools, Floats, Ints, ReadError
 from .cells import is_total
-from .columns import Columns, Labels
+from .columns import Columns
 from .facts import FACT_COLUMNS
+from .labels import Labels
 from .layout import Flag, Layout, Point
 from .naming import Hints, plain_label, stimulus_name
 from .table import Table

@@ -1,34 +1,30 @@
 """BIDS eye tracking: a table with no header for each eye, described by JSON files beside and above it."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...records import Floats, ReadError, Recording, Samples, Trial
-from ...records.mapping import Origin, PositionUnit, TimeUnit
+from ...records.mapping import Origin, PositionUnit
 from ..cells import key, number
-from ..columns import Labels
 from ..dialect import Dialect
 from ..facts import geometry_from
 from ..layout import Layout, Point
-from ..naming import Hints, stimulus_name
-from ..rows import Rows
+from ..naming import Hints
 from ..sources import Source
 from ..table import Table
 from ..tables import read_table
-from ..text import Text, texts
+from ..text import Text
 from ..trials import mean_gaze
-from ..units import MS_PER, position_unit_in, sample_time_unit, time_unit_in
+from ..units import position_unit_in, time_unit_in
+from .bids_companions import annotate, entities, sidecar
 
 _PHYSIO = re.compile(r"(.*?)(_recording-[^_/]+)?_physio\.tsv(\.gz)?")
 _COMPANION = re.compile(r".*_(physioevents|events|scans|sessions|channels|beh|stim)\.tsv(\.gz)?")
-_FOLDERS_ABOVE = 4
 _ORIGINS: dict[str, Origin] = {"topleft": "top-left", "bottomleft": "bottom-left", "centercenter": "centre-y-up"}
 
 
@@ -46,27 +42,27 @@ def without_companions(sources: Sequence[Source]) -> list[Source]:
 def read_bids(text: Text, hints: Hints) -> list[Trial]:
     path = text.source.path
     try:
-        about = _sidecar(path, "physio")
+        about = sidecar(path, "physio")
         if "Columns" not in about:
             raise ReadError("has no header, and its _physio.json was not found. Give the BIDS folder, or a zip of it.")
         if about.get("PhysioType", "eyetrack") != "eyetrack" or "x_coordinate" not in about["Columns"]:
             raise ReadError("is a BIDS recording of something other than gaze. Give the eye-tracking files.")
         if about.get("SampleCoordinateSystem", "gaze-on-screen") != "gaze-on-screen":
             raise ReadError("gives gaze relative to the head or the scene, not to a screen, so it cannot be used.")
-        screen = _sidecar(path, "events").get("StimulusPresentation", {})
+        screen = sidecar(path, "events").get("StimulusPresentation", {})
         table = Table(text, Dialect(), tuple(map(str, about["Columns"])), 0)
         layout, recording = _layout(about, screen), _recording(text.source.name, about, screen)
-        annotate = partial(_annotate, path, layout.time_unit, float(about.get("StartTime", 0)))
+        annotate = partial(annotate, path, layout.time_unit, float(about.get("StartTime", 0)))
     except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as fault:
         raise ReadError(
             f"has JSON files that do not follow BIDS ({fault}). Check them with the BIDS validator."
         ) from None
     if not layout.fitted(table):
         raise ReadError("lacks timestamp, x_coordinate or y_coordinate among its Columns. Check its _physio.json.")
-    entities = _entities(path.name)
-    person, eye = (f"sub-{entities['sub']}" if "sub" in entities else ""), str(about.get("RecordedEye"))
+    named = entities(path.name)
+    person, eye = (f"sub-{named['sub']}" if "sub" in named else ""), str(about.get("RecordedEye"))
     trials = read_table(table, layout, hints, recording, annotate)
-    stimulus = entities.get("task", "") if [trial.stimulus for trial in trials] == ["trial 1"] else ""
+    stimulus = named.get("task", "") if [trial.stimulus for trial in trials] == ["trial 1"] else ""
     return [
         replace(trial, participant=person, stimulus=stimulus or trial.stimulus, samples=_as_eye(trial.samples, eye))
         for trial in trials
@@ -104,31 +100,6 @@ def _joined(*trials: Trial) -> Trial:
     return replace(trials[0], samples=Samples(time, *mean_gaze(eyes), eyes))
 
 
-def _entities(name: str) -> dict[str, str]:
-    return dict(re.findall(r"([a-z]+)-([^_]+)_", name))
-
-
-def _inherited(path: Path, ending: str) -> list[Path]:
-    """The files with this ending that apply to `path`, from the most general to the most specific."""
-    own = _entities(path.name).items()
-    folders = list(path.resolve().parents)[:_FOLDERS_ABOVE]
-    top = next((at for at, folder in enumerate(folders) if (folder / "dataset_description.json").exists()), None)
-    found = []
-    for folder in reversed(folders if top is None else folders[: top + 1]):
-        files = [*folder.glob(ending), *folder.glob(f"*_{ending}")]
-        found += sorted(
-            (file for file in files if _entities(file.name).items() <= own), key=lambda file: len(file.name)
-        )
-    return [file for file in found if file.stat().st_size]
-
-
-def _sidecar(path: Path, suffix: str) -> dict[str, Any]:
-    merged: dict[str, Any] = {}
-    for file in _inherited(path, f"{suffix}.json"):
-        merged |= json.loads(file.read_bytes())
-    return merged
-
-
 def _layout(about: dict[str, Any], screen: dict[str, Any]) -> Layout:
     origin = key("".join(screen.get("ScreenOrigin") or about.get("EnvironmentCoordinates", "top-left")))
     origin = "centercenter" if origin == "center" else origin
@@ -164,50 +135,3 @@ def _recording(name: str, about: dict[str, Any], screen: dict[str, Any]) -> Reco
     rate, error = (number(str(about.get(each))) for each in ("SamplingFrequency", "AverageCalibrationError"))
     figures = (each if each and each > 0 else None for each in (rate, error))
     return Recording(name, "BIDS eye tracking", str(about.get("Manufacturer", "")), geometry, *figures)  # type: ignore[arg-type]
-
-
-def _annotate(path: Path, unit: TimeUnit | None, start_s: float, rows: Rows) -> None:
-    """Label each sample with its stimulus and its eye event."""
-    stamps = rows.numbers["time"]
-    per_second = 1000 / MS_PER[sample_time_unit(stamps, unit)]
-    shown = _records(path, "events.tsv", None)
-    shown = [row for row in shown if stimulus_name(row.get("stim_file", ""))] or [
-        row for row in shown if _figure(row, "duration") > 0
-    ]
-    onsets = np.array([_figure(row, "onset") for row in shown])
-    # Onsets should count from the start of the run, but some data sets give them on the tracker's clock.
-    clocks = ((stamps - stamps[0]) / per_second + start_s, stamps / per_second)
-    clock = max(clocks, key=lambda time: np.count_nonzero((onsets >= time[0]) & (onsets <= time[-1])))
-    names = [
-        stimulus_name(row.get("stim_file") or row.get("trial_type", "")) or f"trial {at}"
-        for at, row in enumerate(shown, 1)
-    ]
-    rows.labels["stimulus"] = _during(clock, onsets, [_figure(row, "duration") or np.inf for row in shown], names)
-    about = _sidecar(path, "physioevents")
-    events = _records(path, "physioevents.tsv.gz", about.get("Columns", []))
-    events = [row for row in events if row.get("trial_type") in ("fixation", "saccade", "blink")]
-    lengths = [_figure(row, "duration") * per_second for row in events]
-    onsets = np.array([_figure(row, "onset") for row in events])
-    rows.labels["kind"] = rows.labels["index"] = _during(stamps, onsets, lengths, [row["trial_type"] for row in events])
-
-
-def _figure(row: dict[str, str], column: str) -> float:
-    return float(np.nan_to_num(number(row.get(column, "")) or 0))
-
-
-def _records(path: Path, ending: str, header: list[str] | None) -> list[dict[str, str]]:
-    files = _inherited(path, ending)
-    if not files:
-        return []
-    try:
-        lines = [line.split("\t") for line in texts(Source(files[-1].name, files[-1]))[0].whole().splitlines()]
-    except ReadError:
-        return []  # Data sets often carry empty placeholders.
-    names = lines.pop(0) if header is None and lines else header or []
-    return sorted((dict(zip(names, line, strict=False)) for line in lines), key=lambda row: _figure(row, "onset"))
-
-
-def _during(time: Floats, onsets: Floats, lengths: Sequence[float], names: list[str]) -> Labels:
-    """For each moment, the latest of these spans to have begun, if it has not ended."""
-    latest = np.searchsorted(onsets, time + 1e-9, side="right")
-    return Labels(np.where(time + 1e-9 < np.append(-np.inf, onsets + lengths)[latest], latest, 0), ["", *names])

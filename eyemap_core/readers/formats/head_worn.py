@@ -17,6 +17,11 @@ def refuse_scene_gaze(table: Table) -> None:
         raise ReadError(_PROBLEM + _OTHERS)
 
 
+def _labels(table: Table, pattern: str) -> set[str]:
+    column = table.find(pattern)
+    return set() if column is None else set(map(key, table.cells(column)))
+
+
 def _is_pupil_labs(table: Table) -> bool:
     core = table.has("normposx") and table.has("confidence|dispersion")
     neon = table.has("(start)?timestampns") and table.has("(gaze|fixation|gazepositioninreferenceimage)xpx")
@@ -25,14 +30,14 @@ def _is_pupil_labs(table: Table) -> bool:
 
 def _is_tobii_glasses(table: Table) -> bool:
     on_screen = table.has("recordingresolution.*|presented(stimulus|media)name|.*dacs(px|mm)")
-    return table.has("recordingtimestamp.*") and table.has("gazepoint3dx.*|recordingmediawidth.*") and not on_screen
+    worn = table.has("gazepoint3dx.*|recordingmediawidth.*|gyrox.*|mapped(fixation|gazepoint)x.*")
+    return table.has("recordingtimestamp.*") and (worn or "gyroscope" in _labels(table, "sensor")) and not on_screen
 
 
 def _is_smi_glasses(table: Table) -> bool:
     """BeGaze says Visual Intake for glasses. Gaze that was mapped has a picture as its stimulus."""
-    category, stimulus = table.find("category(binocular|right|left)?"), table.find("stimulus")
-    labels = set() if category is None else set(map(key, table.cells(category)))
+    labels, stimulus = _labels(table, "category(binocular|right|left)?"), table.find("stimulus")
     glasses = "visualintake" in labels or table.has("visualintakepositionxpx")
-    glasses |= table.has("videotime.*|categorybinocular") and "fixation" not in labels
+    glasses |= table.has("videotime.*|pointofregardbinocular.*") and "fixation" not in labels
     mapped = stimulus is not None and all(map(is_picture, table.cells(stimulus)))
     return glasses and table.has("pointofregard.*|.*positionxpx") and not mapped
