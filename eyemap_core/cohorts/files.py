@@ -131,6 +131,6 @@ def _other_sheets(reading: Reading) -> list[Sheet]:
 
 def _lists_people(sheet: Sheet) -> bool:
     if column := sheet.find(ID_COLUMN):
-        return len(set(sheet.cells(column))) > len(sheet.rows) / 10
-    words = ([cell for cell in sheet.cells(column) if any(map(str.isalpha, cell))] for column in sheet.columns)
-    return len(sheet.rows) < 5000 and any(len(each) > len(sheet.rows) / 2 for each in words)
+        return len(set(sheet.cells(column))) > len(sheet.rows) / 5
+    words = ({cell for cell in sheet.cells(column) if any(map(str.isalpha, cell))} for column in sheet.columns)
+    return any(len(each) > len(sheet.rows) / 2 for each in words)

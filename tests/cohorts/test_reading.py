@@ -6,6 +6,7 @@ import pytest
 from eyemap_core.cohorts import LabelMapping, read_cohort
 from eyemap_core.cohorts.files import read_files
 from eyemap_core.cohorts.stimuli import overruling, viewers, without_stimuli
+from eyemap_core.readers import ColumnMapping, MappingNeeded
 from eyemap_core.records import Box, CohortError, Geometry, GeometryError, Groups
 from eyemap_core.reports.study import workbook
 from tests.cohorts.clinic import write_clinic
@@ -109,6 +110,15 @@ def test_visits_come_from_dates_or_from_visits_csv(cohort_of):
 def test_a_missing_screen_is_asked_for_rather_than_leaving_everyone_out(cohort_of):
     with pytest.raises(GeometryError, match="resolution"):
         cohort_of({"a.csv": exports.gazepoint(), "b.csv": exports.gazepoint(), "c.csv": fixations()})
+
+
+def test_tables_with_unknown_columns_are_not_taken_for_label_sheets(cohort_of):
+    unknown = table("pic|on|len|hor|ver", [("dots", 300 * at, 250, 100 + at % 2, 200 + at % 3) for at in range(20)])
+    files = {"participants.csv": SHEET, "007.csv": unknown, "012.csv": unknown}
+    with pytest.raises(MappingNeeded):
+        cohort_of(files)
+    mapping = ColumnMapping("on", "hor", "ver", duration="len", stimulus="pic")
+    assert groups(cohort_of(files, mapping=mapping)) == {"007": True, "012": False}
 
 
 def test_a_screen_typed_for_some_files_does_not_overrule_the_others(tmp_path):

@@ -52,7 +52,7 @@ def read_bids(text: Text, hints: Hints) -> list[Trial]:
         screen = sidecar(path, "events").get("StimulusPresentation", {})
         table = Table(text, Dialect(), tuple(map(str, about["Columns"])), 0)
         layout, recording = _layout(about, screen), _recording(text.source.name, about, screen)
-        annotate = partial(annotate, path, layout.time_unit, float(about.get("StartTime", 0)))
+        with_events = partial(annotate, path, layout.time_unit, float(about.get("StartTime", 0)))
     except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as fault:
         raise ReadError(
             f"has JSON files that do not follow BIDS ({fault}). Check them with the BIDS validator."
@@ -61,7 +61,7 @@ def read_bids(text: Text, hints: Hints) -> list[Trial]:
         raise ReadError("lacks timestamp, x_coordinate or y_coordinate among its Columns. Check its _physio.json.")
     named = entities(path.name)
     person, eye = (f"sub-{named['sub']}" if "sub" in named else ""), str(about.get("RecordedEye"))
-    trials = read_table(table, layout, hints, recording, annotate)
+    trials = read_table(table, layout, hints, recording, with_events)
     stimulus = named.get("task", "") if [trial.stimulus for trial in trials] == ["trial 1"] else ""
     return [
         replace(trial, participant=person, stimulus=stimulus or trial.stimulus, samples=_as_eye(trial.samples, eye))
