@@ -16,7 +16,7 @@ chosen = chosen_cohort()
 if not user.is_admin:
     st.info("Only an administrator may train a model. Ask whoever runs EyeMap in your clinic.")
 elif chosen is None:
-    st.info("To train a model, first choose the people whom it should learn from.")
+    st.info(f"To train {'another' if jobs.all() else 'a'} model, first choose the people whom it should learn from.")
     if st.button("Choose a cohort", icon=":material/groups:"):
         st.switch_page("pages/cohort.py")
 else:

@@ -64,7 +64,7 @@ def contributions(stream: Stream, trials: Sequence[AnyTrial]) -> list[Contributi
     shares = [
         _shapley(stream, x, stimulus_name(trial), n_orders, rng) for x, trial in zip(vectors, trials, strict=True)
     ]
-    known = np.isfinite(vectors).any(axis=0)
+    known = np.isfinite(vectors).sum(axis=0)
     found = zip(stream.form.measures, np.mean(shares, axis=0).tolist(), known, strict=True)
     listed = [Contribution(MEASURES[key], share) for key, share, is_known in found if is_known]
     return sorted(listed, key=lambda each: -abs(each.log_odds))

@@ -7,11 +7,12 @@ from importlib.metadata import version
 
 import numpy as np
 
+from .. import __version__
 from ..records import Protocol
 from ..scoring.evaluation import Evaluation
 from .evaluation import tables
 
-LIBRARIES = ("eyemap", "numpy", "scikit-learn", "tensorflow", "keras", "ai-edge-litert", "optuna")
+LIBRARIES = ("numpy", "scikit-learn", "tensorflow", "keras", "ai-edge-litert", "optuna")
 MOST_STIMULI_NAMED = 12
 USE = (
     "For research only. The model says how much a visit's gaze resembles one group of this cohort rather than the "
@@ -45,7 +46,7 @@ def model_card(evaluation: Evaluation, protocol: Protocol, settings: Mapping[str
         or "The label sheet gave no age, sex or site that varies.",
         "Limits": _bullets(LIMITS),
         "Settings": _table([{"Setting": name, "Value": str(value)} for name, value in settings.items()]),
-        "Versions": ", ".join(f"{name} {version(name)}" for name in LIBRARIES),
+        "Versions": ", ".join([f"EyeMap {__version__}", *(f"{name} {version(name)}" for name in LIBRARIES)]),
     }
     return "# Model card\n\n" + "\n".join(f"## {title}\n\n{text}\n" for title, text in sections.items())
 

@@ -74,7 +74,7 @@ def versions(store: Store, shown: Shown) -> None:
     names = {each.id: each.name for each in store.models.all()}
     rows = [
         {"When": moment(each.at), "Model": names[each.model_id]}
-        | {"Approved by": each.approved_by, "Account": each.author, "Rolled back": "yes" if each.undone else ""}
+        | {"Approved by": each.approved_by, "Account": each.author}
         for each in store.models.history(stored.protocol_key, stored.simulated)
     ]
     if rows:

@@ -12,7 +12,7 @@ from eyemap_core.store import Store, StoredModel
 from eyemap_ui.forms import moment
 
 DEMO = "demo"
-_WANTED = "models.wanted"
+_WANTED, _CHOSEN = "models.wanted", "models.chosen"
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,10 @@ def show_next(model_id: str) -> None:
 def choose_model(store: Store) -> Shown:
     models = {each.id: each for each in store.models.all() if not each.retired}
     labels = {key: _label(each) for key, each in models.items()} | {DEMO: "Demonstration, on simulated people"}
-    if _WANTED in st.session_state:
-        st.session_state["models.chosen"] = st.session_state.pop(_WANTED)
-    first = next((place for place, each in enumerate(models.values()) if each.active), 0)
-    key = st.selectbox(
-        "Model", list(labels), first, labels.__getitem__, key="models.chosen", label_visibility="collapsed"
-    )
+    wanted = st.session_state.pop(_WANTED, st.session_state.get(_CHOSEN))
+    usual = next((key for key, each in models.items() if each.active), next(iter(labels)))
+    st.session_state[_CHOSEN] = wanted if wanted in labels else usual
+    key = st.selectbox("Model", list(labels), format_func=labels.__getitem__, key=_CHOSEN, label_visibility="collapsed")
     return opened(store, models.get(key))
 
 

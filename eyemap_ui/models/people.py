@@ -6,7 +6,7 @@ from eyemap_core.cohorts import read_cohort
 from eyemap_core.figures.layers import Display
 from eyemap_core.figures.overlay import overlay
 from eyemap_core.measures import measure_visit
-from eyemap_core.records import MeasuredVisit, User, Visit
+from eyemap_core.records import VIEW_TITLES, VIEWS, MeasuredVisit, User, Visit
 from eyemap_core.records.shipped import SAMPLE_COHORT
 from eyemap_core.store import Store
 from eyemap_ui.charts import show_chart
@@ -17,7 +17,6 @@ from .choice import Shown
 from .display import heading
 
 CELLS = ((True, False), (False, True), (True, True), (False, False))
-LAYERS = {"heatmap": "Heatmap", "scanpath": "Scanpath", "aoi": "AOI grid"}
 SIDE_BY_SIDE = 3
 
 
@@ -67,9 +66,9 @@ def person_gaze(user: User, store: Store, shown: Shown, person: str) -> None:
         heading(f"{shown.names[person]}: where they looked")
         layer = st.segmented_control(
             "View",
-            list(LAYERS),
-            default="heatmap",
-            format_func=LAYERS.__getitem__,
+            VIEWS,
+            default=VIEWS[0],
+            format_func=VIEW_TITLES.__getitem__,
             required=True,
             label_visibility="collapsed",
         )

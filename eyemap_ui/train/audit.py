@@ -3,8 +3,8 @@
 import streamlit as st
 
 from eyemap_core.records import Groups
+from eyemap_core.training import Checked
 from eyemap_core.training.audit import FEWEST_IN_A_GROUP
-from eyemap_core.training.train import Checked
 from eyemap_ui.forms import counted
 from eyemap_ui.text import plain
 

@@ -1,5 +1,6 @@
 """Choosing what to train."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from pydantic import ValidationError
 
 from eyemap_core.records import VIEW_TITLES, VIEWS, View
 from eyemap_core.training import CLASSIFIERS, PRESETS, Pairing, TrainingSettings
+from eyemap_core.training.pairings import ClassifierName
 
 CHOICES = {
     "standard": "The paper's best three classifiers, averaged. Start here.",
@@ -17,13 +19,14 @@ CHOICES = {
 }
 TUNING = {"none": "None", "grid": "Grid search", "tpe": "Optuna TPE"}
 SCHEMES = {"cross-validation": "Repeated cross-validation", "paper": "The paper's three 80/20 runs"}
+STANDARD = PRESETS["standard"]
 IMAGENET = {"vgg16", "resnet50"}
 
 
 def training_settings() -> TrainingSettings | None:
     """None while the choices do not make a model; the reason is then on the page."""
     name = st.radio("What to train", list(CHOICES), format_func=str.capitalize, captions=list(CHOICES.values()))
-    chosen = dict(PRESETS.get(name, TrainingSettings())) | (_custom() if name == "custom" else {})
+    chosen = dict(PRESETS.get(name, STANDARD)) | (_custom() if name == "custom" else {})
     used = {each.classifier for each in (*chosen["fused"], *chosen["further"])}
     if used & IMAGENET:
         st.caption("VGG16 and ResNet50 download their ImageNet weights from Hugging Face once. No data is sent.")
@@ -36,7 +39,7 @@ def training_settings() -> TrainingSettings | None:
         return None
 
 
-def _pairings(label: str, view: View, usual: list[str], key: str) -> list[Pairing]:
+def _pairings(label: str, view: View, usual: Sequence[ClassifierName], key: str) -> list[Pairing]:
     names = st.multiselect(
         label,
         list(CLASSIFIERS),
@@ -52,7 +55,7 @@ def _custom() -> dict[str, Any]:
     fused, further, weights = [], [], []
     for column, view in zip(st.columns(len(VIEWS)), VIEWS, strict=True):
         with column:
-            usual = [each.classifier for each in TrainingSettings().candidates(view)]
+            usual = [each.classifier for each in STANDARD.candidates(view)]
             own = _pairings(VIEW_TITLES[view], view, usual, "fused")
             weights.append(st.number_input("Weight", 0.0, 100.0, 1.0, 0.25, key=f"train.weight.{view}"))
             further += [each for each in _pairings("Also show", view, [], "further") if [each] != own]

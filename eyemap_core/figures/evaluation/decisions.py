@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from ...records import Groups
 from ...scoring.evaluation import CHANCE, FUSED, Evaluation, Result
-from ..chart import GUIDE, figure
+from ..chart import GUIDE, Trace, figure
 from ..style import CASE, CONTROL, GRID, plain
 from .frame import SHARE, bars, colour_of
 
@@ -37,7 +37,7 @@ def confusion_matrix(result: Result, groups: Groups, normalised: bool = False, h
 
 def radar(evaluation: Evaluation, keys: Sequence[str]) -> go.Figure:
     """Precision, recall and F1 are those of the case group."""
-    traces = []
+    traces: list[Trace] = []
     for key in keys:
         result, colour = evaluation.results[key], colour_of(evaluation, key)
         values = [each.value for each in (result.accuracy, result.case.precision, result.case.recall, result.case.f1)]

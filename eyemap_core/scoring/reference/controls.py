@@ -15,6 +15,7 @@ from ...views import heatmap
 FILE_NAME = "reference.npz"
 WHOLE_VISIT = "/visit/"
 MAP_SHAPE = (32, 32)
+MOST_BYTES = 2**30
 OLDEST = 120
 
 Measures = Mapping[str, float | None]
@@ -118,9 +119,11 @@ def load_reference(folder: Path) -> Reference:
         return Reference()
     try:
         with np.load(folder / FILE_NAME) as saved:
+            if sum(member.file_size for member in saved.zip.infolist()) > MOST_BYTES:
+                raise ValueError("too large")
             return _from_arrays(dict(saved))
-    except (OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile) as error:
-        raise BundleError(f"{folder.name}: {FILE_NAME} is damaged. Copy the whole model again.") from error
+    except (OSError, ValueError, LookupError, EOFError, TypeError, MemoryError, zipfile.BadZipFile) as error:
+        raise BundleError(f"{folder.name}: {FILE_NAME} is damaged or over 1 GB. Copy the whole model again.") from error
 
 
 def _from_arrays(saved: Mapping[str, np.ndarray]) -> Reference:

@@ -110,7 +110,8 @@ def _standing(measure: Measure, own: Floats, table: Floats, ages: Floats, age: f
 
 def _ages_allow(ages: Floats, age: float) -> bool:
     """A trend is not fitted to few people or to nearly one age, nor carried beyond the ages that were seen."""
-    return len(ages) >= FEWEST_FOR_AGE and np.ptp(ages) >= NARROWEST_AGE_SPAN and ages.min() <= age <= ages.max()
+    enough = len(ages) >= FEWEST_FOR_AGE and np.ptp(ages) >= NARROWEST_AGE_SPAN
+    return bool(enough and ages.min() <= age <= ages.max())
 
 
 def _at_age(values: Floats, ages: Floats, age: float) -> Floats:

@@ -135,5 +135,4 @@ class JobFiles:
         reason = ending.reason
         with suppress(FileNotFoundError):
             reason = self.failure.read_text(encoding="utf-8")
-        can_restart = not attended and self.cohort.exists()
-        return Job(self.records.name, request, ending.state, Report(), reason, ending.model_id, can_restart)
+        return Job(self.records.name, request, ending.state, Report(), reason, ending.model_id, self.cohort.exists())

@@ -12,10 +12,10 @@ POLL_S = 0.25
 LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
-def run_while(wanted: Callable[[], bool], command: Sequence[str | Path], log: Path) -> int:
+def run_while(wanted: Callable[[], bool], command: Sequence[str | Path], folder: Path, log: Path) -> int:
     """The program's exit status. Its descendants are noted as they appear: once it is dead, nothing leads to them."""
     with log.open("wb") as output:
-        process = psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        process = psutil.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
     descendants: set[psutil.Process] = set()
     try:
         with suppress(psutil.NoSuchProcess):

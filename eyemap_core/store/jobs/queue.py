@@ -7,6 +7,7 @@ import shutil
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import BaseFileLock, FileLock
@@ -21,7 +22,8 @@ from .processes import POLL_S, run_while
 if TYPE_CHECKING:
     from .. import Store
 
-WORKER = (sys.executable, "-P", "-m", f"{__package__}.worker")
+WORKER = (sys.executable, "-m", f"{__package__}.worker")
+IMPORT_ROOT = Path(__file__).resolve().parents[3]  # Run from here, the worker finds EyeMap even if it is not installed.
 ACTION = "train models"
 KILLED = "The training process was ended from outside, perhaps because the computer ran out of memory."
 ERASED = "The clinic's records were erased or restored meanwhile. Choose the cohort again."
@@ -64,11 +66,10 @@ class Jobs:
     def restart(self, user: User, key: str) -> str:
         """The same cohort and settings, as a new job at the back of the queue."""
         old = self._files(key)
-        with self._deciding():
-            if not ((job := old.job()) and job.can_restart):
-                raise StoreError("This training cannot be started again. Choose its cohort on the Cohort page.")
-            files = self._new_files(user)
-            old.cohort.replace(files.cohort)
+        if not ((job := old.job()) and job.can_restart):
+            raise StoreError("This training cannot be started again. Choose its cohort on the Cohort page.")
+        files = self._new_files(user)
+        old.cohort.replace(files.cohort)
         self.dismiss(user, key)
         return self._start(files, job.request.model_copy(update={"user": user, "at": _now()}))
 
@@ -126,7 +127,7 @@ class Jobs:
             status = None
             if wanted():
                 files.write(Report())
-                status = run_while(wanted, [*WORKER, files.records, files.work], files.log)
+                status = run_while(wanted, [*WORKER, files.records, files.work], IMPORT_ROOT, files.log)
             with self._deciding():
                 if files.read(Ending) is None:
                     files.write(self._ending(files, request, status))

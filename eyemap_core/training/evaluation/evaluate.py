@@ -37,8 +37,8 @@ def evaluate(
     permutation: Permutation | None = None,
     left_out: Mapping[str, str] = {},
 ) -> Evaluation:
-    tested = (predictions.folds >= 0).any(axis=0)
-    people = [profile.person for profile, was_tested in zip(profiles, tested, strict=True) if was_tested]
+    tested = np.flatnonzero(predictions.folds.max(axis=0) >= 0)
+    people = tuple(profiles[row].person for row in tested)
     is_case = np.array([person.is_case for person in people])
     fused = predictions.fused[:, tested]
     ranking = Ranking.of(fused, is_case)
@@ -61,8 +61,8 @@ def evaluate(
         baselines={key: compared(baseline_title(key, groups), each) for key, each in baselines.items()},
         overridden=audit.overridden,
         n_left_out=len(left_out),
-        curves=curves,
-        searches=searches,
+        curves=dict(curves),
+        searches=dict(searches),
         permutation=permutation,
     )
     return evaluation.model_copy(update={"findings": (*findings(evaluation), *audit.notes)})

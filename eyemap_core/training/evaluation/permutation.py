@@ -23,4 +23,4 @@ def permutation_test(
         labels = rng.permutation(is_case)
         aucs.append(Ranking.of(rerun(labels), labels).auc)
     progress("Permutation test", n, n)
-    return Permutation(aucs=aucs)
+    return Permutation(aucs=tuple(aucs))

@@ -19,7 +19,7 @@ def result_of(title: str, probabilities: Floats, people: Sequence[Person], seed:
     mean = np.nanmean(probabilities, axis=0)
     tn, fp, fn, tp = np.bincount(2 * is_case + (mean > CHANCE), minlength=4).tolist()
     errors = np.nanmean((probabilities - is_case) ** 2, axis=0)
-    brier_draws = sum(group.mean() * plausible_means(errors[group], rng) for group in (is_case, ~is_case))
+    brier_draws = np.sum([group.mean() * plausible_means(errors[group], rng) for group in (is_case, ~is_case)], 0)
     return Result(
         title=title,
         probabilities=mean.tolist(),
