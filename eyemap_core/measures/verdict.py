@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from ..records import Quality, Verdict
@@ -100,14 +100,18 @@ def trial_quality(found: Sequence[Finding]) -> Quality:
     return Quality(verdict, tuple(each.sentence for each in sorted(found, key=lambda each: not each.refuses)))
 
 
-def visit_quality(trials: Sequence[tuple[str, int, Sequence[Finding]]]) -> Quality:
-    """From each trial's title, number of fixations and findings. One bad trial is left out, and spoils no other."""
+def visit_quality(trials: Sequence[tuple[str, int, Sequence[Finding]]], trails: Set[str]) -> Quality:
+    """From each trial's title, number of fixations and findings. One bad trial is left out, and spoils no other.
+
+    `trails` are the titles of those with targets: without half of them, the test was not done.
+    """
     usable = [count for _, count, found in trials if not any(each.refuses for each in found)]
     # The screen is the same throughout, so if it is wrong for most trials then the rest fit it by chance.
     wrong_screen = 2 * sum(any(each.cause == "geometry" for each in found) for _, _, found in trials) > len(trials)
     reasons = _by_cause(trials)
     flawed_share = sum(bool(found) for _, _, found in trials) / max(len(trials), 1)
-    if trials and (wrong_screen or not usable):
+    done = trails & {title for title, _, found in trials if not any(each.refuses for each in found)}
+    if trials and (wrong_screen or not usable or 2 * len(done) < len(trails)):
         return Quality(Verdict.RECORD_AGAIN, reasons)
     if sum(usable) < MIN_FIXATIONS:
         few = f"The visit has too few usable fixations: {sum(usable)}, where {MIN_FIXATIONS} are needed."

@@ -13,10 +13,12 @@ from .labels import Labels
 from .layout import Flag, Layout, Point
 from .naming import Hints, plain_label, stimulus_name
 from .table import Table
+from .trials import changes
 from .units import mask_loss
 
 _SHOWN = re.compile(r".*(stimulus|image|movie|video|instruction) ?(start|end)", re.IGNORECASE)
 _LAST_ROWS = 5
+_ROWS_AHEAD = 12
 _LARGEST_TIME = 1e19
 
 
@@ -76,7 +78,7 @@ def load_rows(table: Table, layout: Layout, hints: Hints) -> Rows:
         {role: columns.labels[found[role]] for role in labels if found.get(role) in as_labels},
     )
     keep = _gaze_rows(table, layout, columns, {role: found[role] for role in rows.numbers})
-    _name_stimuli(rows, _announced(table, layout, columns, hints))
+    _name_stimuli(rows, _within_trials(_announced(table, layout, columns, hints), rows, keep))
     _positions(rows, points, table, layout, columns)
     del columns
     if not keep.all():
@@ -132,6 +134,17 @@ def _announced(table: Table, layout: Layout, columns: Columns, hints: Hints) -> 
         for row in np.flatnonzero(events.where(_SHOWN.fullmatch)).tolist():
             shown[row] = stimulus_name(names.at(row)) if events.at(row).casefold().endswith("start") else ""
     return shown
+
+
+def _within_trials(shown: dict[int, str], rows: Rows, keep: Bools) -> dict[int, str]:
+    """A stimulus ends with its numbered trial, unless it was announced just ahead of the next."""
+    if not shown or "trial" not in rows.labels:
+        return shown
+    new_trial = changes(rows.codes("trial")[keep])
+    for start in np.flatnonzero(keep)[new_trial].tolist() if new_trial.any() else ():
+        ahead = [row for row in range(start - _ROWS_AHEAD, start + 1) if row in shown]
+        shown[start] = shown.pop(ahead[-1]) if ahead else ""
+    return dict(sorted(shown.items()))
 
 
 def _name_stimuli(rows: Rows, shown: dict[int, str]) -> None:

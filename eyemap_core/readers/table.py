@@ -121,7 +121,8 @@ def candidates(text: Text) -> list[Table]:
             raise text.source.refusal(f"has {len(cells):,} columns; the limit is {MAX_COLUMNS:,}. Export fewer.")
         filled = [cell for cell in cells if cell]
         numeric = sum(map(looks_numeric, filled[:12]))
-        if numeric >= 2 and not line.startswith("#"):
+        # Table libraries number the columns that have no names.
+        if numeric >= 2 and not line.startswith("#") and (index or filled != list(map(str, range(len(filled))))):
             data_lines.append(index)
         elif len(filled) >= 2 and not line.startswith("##") and len(tables) < 40:
             tables.append(_under_header(text, dialect, cells, index))

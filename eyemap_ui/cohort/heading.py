@@ -1,5 +1,7 @@
 """The open cohort's name, and what can be done with it."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from eyemap_core.records import User
@@ -43,20 +45,25 @@ def actions(user: User, opened: Opened) -> None:
 
 
 def notices(user: User, opened: Opened) -> None:
-    draft = opened.chosen.draft
     if st.session_state.get("cohort.file"):
         with refusals():
             if filed := file_chosen(user):
                 known = f" {counted(filed.known, 'visit')} had been filed before." if filed.known else ""
                 st.toast(f"Filed {counted(filed.patients, 'new patient')} and {counted(filed.visits, 'visit')}.{known}")
                 st.rerun()
-    if opened.study.simulated:
-        st.caption(f":orange-badge[Simulated] {SIMULATED}")
-    if assumed := opened.study.assumed:
-        st.caption(f":material/straighten: Assumed, for measures in degrees: {' and '.join(assumed[:2])}.")
-    confirm_matches(draft, opened.assembly.near)
-    if opened.files and (missing := without_picture(opened.study.cohort.protocol, opened.viewers, draft)):
-        st.caption(
-            f":material/image: {len(missing)} of the stimuli {'has' if len(missing) == 1 else 'have'} no picture. "
-            "You can add them under Stimuli and screen; measures and training do not need them."
+    if notes := list(_notes(opened)):
+        st.caption("  \n".join(notes))
+    confirm_matches(opened.chosen.draft, opened.assembly.near)
+
+
+def _notes(opened: Opened) -> Iterator[str]:
+    study = opened.study
+    if study.simulated:
+        yield f":orange-badge[Simulated] {SIMULATED}"
+    if study.assumed:
+        yield f":material/straighten: Assumed, for measures in degrees: {' and '.join(study.assumed[:2])}."
+    if opened.files and (missing := without_picture(study.cohort.protocol, opened.viewers, opened.chosen.draft)):
+        yield (
+            f":material/image: {counted(len(missing), 'picture')} missing. "
+            "You can add pictures under Stimuli and screen; measures and training do not need them."
         )

@@ -46,7 +46,8 @@ def _reasons(title: str, reasons: Mapping[str, str], expanded: bool) -> None:
             st.expander(f"{title} ({len(reasons)})", expanded),
             st.container(height=260 if len(reasons) > 8 else "content", border=False),
         ):
-            st.markdown("  \n".join(f"**{plain(name)}**: {plain(reason)}" for name, reason in reasons.items()))
+            lines = (f"**{plain(name)}**: {plain(why.removeprefix(f'{name} '))}" for name, why in reasons.items())
+            st.markdown("  \n".join(lines))
 
 
 def _group_card(group: GroupSummary) -> None:
@@ -85,7 +86,7 @@ def _label_table(study: Study, draft: Draft, editable: bool) -> None:
     }
     st.data_editor(
         table,
-        height=min(390, 40 + 35 * len(everyone)),
+        height="auto",
         column_config={
             "Group": st.column_config.SelectboxColumn(options=list(choices), required=True),
             "Age": st.column_config.NumberColumn(format="%.0f") if any(map(_has_age, everyone)) else None,

@@ -90,11 +90,12 @@ def _add_pictures(draft: Draft, missing: list[str]) -> None:
     key = f"cohort.pictures.{draft.key}.{len(draft.pictures)}"
     uploads = st.file_uploader(f"Add {counted(len(missing), 'missing picture')}", _PICTURES, True, key=key)
     st.caption("Each is centred and fills the screen. To place it otherwise or mark targets, use the Protocol page.")
-    places = {}
+    places, wanted = {}, set(map(stimulus_key, missing))
     for upload in uploads:
-        place = next((at for at, name in enumerate(missing) if stimulus_key(name) == stimulus_key(upload.name)), None)
-        chosen = st.selectbox(f"{plain(upload.name)} is", missing, place, key=f"{key}.{upload.file_id}")
-        places[stimulus_key(chosen or "")] = upload
+        name = upload.name
+        if stimulus_key(name) not in wanted:
+            name = st.selectbox(f"Which stimulus is {plain(name)}?", missing, None, key=f"{key}.{upload.file_id}") or ""
+        places[stimulus_key(name)] = upload
     if uploads and st.button("Use these pictures", type="primary", disabled="" in places or len(places) < len(uploads)):
         with refusals():
             for upload in uploads:

@@ -92,3 +92,9 @@ def test_practice_and_pauses_do_not_bear_on_the_visit():
     practice, pause = listed([], [], stimulus="practice"), listed([], [], stimulus=NO_STIMULUS)
     assert measured(practice, on_items(range(20))).quality == Quality(Verdict.USABLE)
     assert measured(pause, GOOD).quality == Quality(Verdict.USABLE)
+
+
+def test_a_visit_is_recorded_again_when_most_of_its_trails_are_lost():
+    lost = [listed([], [], stimulus=name) for name in (LETTERS, DENSE)]
+    assert measured(on_items(range(20)), *lost).quality.verdict == Verdict.RECORD_AGAIN
+    assert measured(on_items(range(20)), on_items(range(20), LETTERS), *lost).quality.verdict == Verdict.CAUTION

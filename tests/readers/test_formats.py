@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from eyemap_core.readers import ColumnMapping, read_recording
+from eyemap_core.readers import NO_STIMULUS, ColumnMapping, read_recording
 from eyemap_core.records import Geometry, GeometryError, Protocol, ReadError, Stimulus
 from tests.readers import exports
 from tests.readers.exports import FIXATION_EXPORTS, PICTURES, PLACES, SAMPLE_EXPORTS, TIME_MS, X_PX, Y_PX, table
@@ -80,6 +80,15 @@ def test_a_stimulus_shown_twice_gives_two_trials(read):
         trials = read(export().replace("two.png", "one.png"))
         assert [trial.stimulus for trial in trials] == ["one.png"] * 2
         check_samples(trials)
+
+
+@pytest.mark.parametrize("lead", [-3, 3])
+def test_a_trial_number_that_changes_near_a_message_makes_no_second_showing(read, lead):
+    rows = [(4000 * at, "SMP", 1 + at // 100, 300, 200) for at in range(300)]
+    rows.insert(100 - lead, (4000 * (100 - lead), "MSG", 1, "# Message: two.png"))
+    trials = read(table("Time|Type|Trial|L POR X [px]|L POR Y [px]", [(0, "MSG", 1, "# Message: one.png"), *rows]))
+    shown = [(trial.stimulus, len(trial.samples)) for trial in trials if trial.stimulus != NO_STIMULUS]
+    assert shown == [("one.png", 100), ("two.png", 100 + min(lead, 0))]
 
 
 def test_a_message_without_a_suffix_starts_a_trial_if_the_protocol_knows_it(read):
