@@ -9,6 +9,7 @@ import streamlit as st
 from eyemap_core.records import EyeMapError, Progress, User
 
 from .access import signed_in_user
+from .navigation import ensure_menu
 from .text import plain
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 def open_page(title: str) -> User:
     """Set the page up and guard it. Every page calls this itself, because a deep link skips app.py."""
+    ensure_menu()
     st.set_page_config(f"{title} · EyeMap", layout="wide")
     st.html("<style>.stMainBlockContainer { padding: 4.2rem 2rem 3rem }</style>")
     return signed_in_user()

@@ -58,5 +58,5 @@ def cell_values(areas: aoi.Areas, display: Display) -> tuple[Floats, list[list[s
 
 def marker_shares(fixations: Events) -> Floats:
     """Each fixation's diameter as a share of the picture's height: area by duration, smaller in a crowd."""
-    crowding = np.clip(np.sqrt(70 / max(len(fixations), 1)), 0.25, 1)
+    crowding = np.clip((80 / max(len(fixations), 1)) ** 0.7, 0.22, 1)
     return 0.032 * crowding * np.sqrt(np.clip(np.nan_to_num(fixations.duration_ms, nan=250), 60, 1500) / 250)

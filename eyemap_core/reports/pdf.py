@@ -129,7 +129,7 @@ def _quality(measured: MeasuredVisit) -> list[Flowable]:
 def _bar(probability: float) -> Drawing:
     width, drawing = 0.5 * _WIDTH, Drawing(0.5 * _WIDTH, 11)
     drawing.add(Rect(0, 2, width, 7, fillColor=HexColor("#e8e8e8"), strokeColor=None))
-    colour = HexColor(style.CASE if probability > 0.5 else style.CONTROL)
+    colour = HexColor(style.leaning(probability))
     drawing.add(Rect(0, 2, width * probability, 7, fillColor=colour, strokeColor=None))
     drawing.add(Line(width / 2, 0, width / 2, 11, strokeWidth=0.5))
     return drawing

@@ -124,15 +124,20 @@ def _read(user: User, source: Source, inputs: Inputs) -> tuple[Visit, Mapping[st
 def _model_and_protocol(
     source: Source, choices: Choices, stored: OpenedVisit | None, visit: Visit, inputs: Inputs
 ) -> tuple[Model | None, Inputs]:
-    automatic = stored.result.model_id if stored else DEMO
-    if not (stored or source.sample):
+    automatic = DEMO
+    if stored:
+        version = the_store().protocols.get(stored.result.version)
+        active = the_store().models.active(version.protocol_key, visit.simulated)
+        as_saved = source.result_key or stored.result.fused is not None or version.out_of_date or not active
+        automatic = active.id if active and not as_saved else stored.result.model_id or NO_MODEL
+    elif not source.sample:
         protocols, open_to_any = the_store().protocols, inputs.protocol == Protocol()
-        if version := protocols.matching(visit) if open_to_any else protocols.find(inputs.protocol, visit.simulated):
-            inputs = replace(inputs, protocol=protocols.load(version.key))
-            active = the_store().models.active(version.protocol_key, visit.simulated)
+        if found := protocols.matching(visit) if open_to_any else protocols.find(inputs.protocol, visit.simulated):
+            inputs = replace(inputs, protocol=protocols.load(found.key))
+            active = the_store().models.active(found.protocol_key, visit.simulated)
             automatic = active.id if active else DEMO
     wanted = automatic if choices.model == AUTOMATIC else choices.model
-    if wanted in (None, NO_MODEL):
+    if wanted == NO_MODEL:
         return None, inputs
     return _demo_model() if wanted in (DEMO, _demo_model().summary.id) else the_store().models.load(wanted), inputs
 
@@ -142,6 +147,6 @@ def _changes(stored: OpenedVisit | None, analysis: Analysis) -> list[str]:
     if stored is None:
         return []
     outdated = "The protocol has changed since this result. Analyse the visit again on the Protocol page."
-    saved, shown = (value and wording.probability(value) for value in (stored.result.fused, analysis.score.fused))
-    differs = f"This is not the saved result, which was {saved or 'not scored'} on {stored.result.at:%Y-%m-%d}."
-    return [outdated] * stored.result.out_of_date + [differs] * (saved != shown)
+    saved, shown = (None if each is None else wording.probability(each) for each in (stored.result.fused, analysis.score.fused))
+    differs = f"This is not the saved result, which was {saved} on {stored.result.at:%Y-%m-%d}."
+    return [outdated] * stored.result.out_of_date + [differs] * (saved not in (None, shown))

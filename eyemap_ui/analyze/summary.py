@@ -122,7 +122,7 @@ def bars(score: Score, streams: list[tuple[str, float]]) -> None:
 
 
 def _bar(name: str, value: float, kind: str) -> str:
-    fill = f"width:{value:.1%};background:{style.CASE if value > 0.5 else style.CONTROL}"
+    fill = f"width:{value:.1%};background:{style.leaning(value)}"
     number = html.escape(wording.probability(value))
     return (
         f"<span class='{kind}'>{html.escape(name)}</span><div class='track {kind}'><div style='{fill}'></div></div>"
