@@ -12,7 +12,7 @@ _LEAST_SLOPE = 0.05
 
 
 def logistic(log_odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -np.asarray(log_odds, float)))
+    return 0.5 + 0.5 * np.tanh(np.asarray(log_odds, float) / 2)
 
 
 @dataclass(frozen=True)

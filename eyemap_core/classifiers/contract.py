@@ -49,7 +49,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         return logistic(self.decision_function(X)[:, None] * [-1, 1])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        return self.classes_[(self.decision_function(X) > 0).astype(int)]
+        is_case = self.decision_function(X) > 0
+        return self.classes_[is_case.astype(int)]
 
     def exported(self) -> Decider:
         """The decider in the form that a bundle keeps."""

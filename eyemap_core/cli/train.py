@@ -77,7 +77,7 @@ def train(
             typer.echo(line, err=True)
         evaluation = training.train(checked, output, settings, progress)
     typer.echo(f"{evaluation.scheme}. AUC with its 95% interval:")
-    for result in [*evaluation.results.values(), *(each.other for each in evaluation.baselines.values())]:
+    for result in [*evaluation.results.values(), *(each.other for each in evaluation.fitted_baselines)]:
         typer.echo(f"  {result.title:<34}{with_interval(result.auc)}")
     typer.echo("\n".join([*evaluation.findings, f"Written to {output}; card.md describes the model."]))
 

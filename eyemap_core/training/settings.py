@@ -31,7 +31,7 @@ class TrainingSettings(BaseModel):
     weights: tuple[Weight, Weight, Weight] = (1.0, 1.0, 1.0)
     scheme: Literal["cross-validation", "paper"] = "cross-validation"
     folds: int = Field(5, ge=2, le=10)
-    repeats: int = Field(3, ge=1, le=100)
+    repeats: int = Field(2, ge=1, le=100)
     tuning: Literal["none", "grid", "tpe"] = "none"
     metric: Literal["f1", "auc"] = "f1"
     trials: int = Field(12, ge=2, le=1000)

@@ -1,5 +1,6 @@
 """Running fits side by side."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -30,6 +31,8 @@ class Workers:
         if not fits:
             return
         self.progress(stage, 0, len(fits))
+        # joblib renews a worker that has grown, as on loading TensorFlow. No fit is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         parallel = joblib.Parallel(worker_count(self.count), return_as="generator", batch_size=1)
         for done, outcome in enumerate(parallel(joblib.delayed(run)(fit) for fit in fits), 1):
             self.progress(stage, done, len(fits))

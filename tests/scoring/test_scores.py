@@ -128,13 +128,9 @@ def test_a_person_unlike_the_training_people_gets_a_caution(model):
     assert "The tracker was Other" in cautions(recorded(NEW, tracker="Other"))
     raw = simulate_cohort(1, 0, seed=9, rate_hz=60).participants[0]
     assert "samples at 60 Hz, and the model learnt from lists of fixations" in cautions(raw)
-    rng = np.random.default_rng(0)
-
-    def scattered(trial):
-        x, y = rng.uniform(0, 1000, (2, len(trial.events)))
-        return replace(trial, events=replace(trial.events, x_px=x, y_px=y, duration_ms=trial.events.duration_ms / 4))
-
-    assert "far from both" in cautions(with_trials(NEW, scattered))
+    measured = measure_visit(NEW.visits[0])
+    tenfold = [replace(each, measures={key: 10 * v for key, v in each.measures.items()}) for each in measured.trials]
+    assert "far from both" in score_visit(replace(measured, trials=tuple(tenfold)), model).cautions[-1]
 
 
 def test_a_rate_near_the_training_rate_gets_no_caution():

@@ -15,8 +15,8 @@ from .architectures import GRAPHS
 from .descent import Descent, State, descent_for
 from .export import to_lite
 
-_MOST_EPOCH_ROWS = 384
-_MOST_VALIDATION_ROWS = 256
+_MOST_EPOCH_ROWS = 256
+_MOST_VALIDATION_ROWS = 192
 """A cohort with thousands of trials is learnt in less than one pass, so an epoch and its check are samples."""
 _LEAST_GAIN = 0.002
 _VALUES_AT_ONCE = 250_000
