@@ -99,7 +99,7 @@ def _ask(table: Table, layout: Layout, doubt: str) -> MappingNeeded:
         for role, value in asdict(guess).items()
         if value
     ]
-    advice = " ".join(options if guess.time else [*options, "--rate-hz RATE"])
+    advice = " ".join(options if guess.time or guess.duration else [*options, "--rate-hz RATE"])
     name = table.text.source.name
     return MappingNeeded(
         f"{name} {doubt}. Say what its columns and units are: confirm them in the dashboard, or give options. "

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..records import Bools, Ints, Kind, ReadError
+from ..records import Bools, Floats, Ints, Kind, ReadError
+from ..records.mapping import TimeUnit
 from . import units
 from .layout import Layout
 from .mapping import Doubt
@@ -74,11 +75,21 @@ def time_events(rows: Rows, table: Table, layout: Layout) -> None:
         rows.numbers["time"] = np.cumsum(duration) - duration
         return
     one_eye = is_fixation & (rows.codes("eye") == rows.codes("eye")[is_fixation][0])
-    step, usual_ms = units.usual_step(time[one_eye]), usual * units.MS_PER[own_unit]
-    unit = unit or (own_unit if np.isnan(step) else units.unit_giving(step, (usual_ms / 2, usual_ms * 400)))
-    if not unit or step * units.MS_PER[unit] < usual_ms / 2:
-        raise Doubt(f"has fixations that start {step:g} apart and last {usual:g}, so they overlap or differ in unit")
-    time *= units.MS_PER[unit]
+    time *= units.MS_PER[_start_unit(time[one_eye], duration[one_eye], unit, own_unit)]
+
+
+def _start_unit(start: Floats, duration_ms: Floats, stated: TimeUnit | None, duration_unit: TimeUnit) -> TimeUnit:
+    """The unit in which one fixation follows another."""
+    units.usual_step(start)  # Refuses stamps that a spreadsheet has rounded.
+    steps = np.diff(start)
+    steps, lengths_ms = steps[steps >= 0], duration_ms[:-1][steps >= 0]
+    if not len(steps):
+        return stated or duration_unit
+    usual_ms = float(np.median(duration_ms))
+    unit = stated or units.unit_giving(float(np.quantile(steps, 0.75)), (usual_ms / 2, usual_ms * 100))
+    if not unit or np.mean(steps * units.MS_PER[unit] < lengths_ms / 2) > 0.3:
+        raise Doubt("has fixations that overlap, as when both eyes are listed or the times differ in unit")
+    return unit
 
 
 def restarts(rows: Rows, layout: Layout) -> Bools:

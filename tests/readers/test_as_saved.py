@@ -145,6 +145,7 @@ def test_the_unit_of_time_is_measured(read, step, name):
         ("time|x|y", lambda at: (250 * at, 300, 200), "time steps of 250"),
         ("time_ms|x|y", lambda at: (0.004 * at, 300, 200), "time steps"),
         ("start_ms|duration_ms|x|y", lambda at: (0.3 * at, 250, 300, 200), "overlap"),
+        ("start|duration|x|y", lambda at: (at // 2 * 300 + at % 2 * 2, 250, 300, 200), "overlap"),
         ("time|x|y", lambda at: (4 * at, 300, 5, 200, 5), "more cells"),
     ],
 )

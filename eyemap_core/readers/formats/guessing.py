@@ -8,11 +8,14 @@ from ...records import ColumnMapping, Floats
 from ..layout import Layout
 from ..table import Table
 from ..units import SAMPLE_STEP_MS, time_unit_in, unit_giving
+from .plain import DURATION
 
 
 def guess_mapping(table: Table, layout: Layout) -> ColumnMapping:
     """What the names gave, with the gaps filled from the look of the first rows."""
     values = {name: each for column, name in enumerate(table.names) if len(each := table.glimpse(column)) > 1}
+    duration = table.name(layout.duration if layout.time else DURATION)
+    values.pop(duration, None)
     rising = [name for name, each in values.items() if np.mean(np.diff(each) > 0) > 0.95]
     rising.sort(key=lambda name: bool(np.all(np.diff(values[name]) == 1)))  # A row counter rises too.
     time = table.name(layout.time) or next(iter(rising), "")
@@ -20,10 +23,12 @@ def guess_mapping(table: Table, layout: Layout) -> ColumnMapping:
     found: dict[str, Any] = dict(
         zip(("x", "y", "x_right", "y_right"), _positions(table, layout) or varying[:2], strict=False)
     )
-    found |= {role: table.name(getattr(layout, role)) for role in ("duration", "kind", "participant", "stimulus")}
+    found |= {role: table.name(getattr(layout, role)) for role in ("kind", "participant", "stimulus")}
     step = float(np.median(np.diff(values[time]))) if time in values and not layout.lists_events else np.nan
     found |= _units(layout, values.get(found.get("x", ""), np.array([100.0])))
-    return ColumnMapping(time, time_unit=time_unit_in(time) or unit_giving(step, SAMPLE_STEP_MS), **found)
+    return ColumnMapping(
+        time, duration=duration, time_unit=time_unit_in(time) or unit_giving(step, SAMPLE_STEP_MS), **found
+    )
 
 
 def _positions(table: Table, layout: Layout) -> list[str]:

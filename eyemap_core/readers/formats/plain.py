@@ -18,7 +18,7 @@ _EVENT = "(fixation|fix|event)?"
 _START = f"{_EVENT}(start|onset|begin)(time|timestamp)?{_UNIT} | (time|t)(start|onset){_UNIT}"
 _CLOCKS = "(gaze|sample|recording|trial|device|system|tracker|eyetracker|elapsed|relative|rel)"
 _TIME = f"(time|timestamps?|times|t|ts){_UNIT} | {_CLOCKS}(time|timestamp){_UNIT} | [a-z]+timestamp{_UNIT} | ms|seconds"
-_DURATION = f"{_EVENT}(duration|dur){_UNIT}"
+DURATION = f"{_EVENT}(duration|dur){_UNIT}"
 _END = f"{_EVENT}(end|offset|stop)(time|timestamp)?{_UNIT} | (time|t)(end|offset){_UNIT}"
 PARTICIPANT = "(participant|subject|subj|patient|person|observer|pp)(id|name|no|nr|number|code)? | (pid|sid|sub)"
 STIMULUS = "(stimulus|stimuli|stim|image|img|picture|pic|media)(name|file|filename|id)? | task(name)?"
@@ -80,7 +80,7 @@ def _lists_events(table: Table, time: str, length: str) -> bool:
 
 def by_names(table: Table) -> Layout:
     """What the header's names suggest, however little."""
-    time, duration, end = _exact(table, f"{_START} | {_TIME}"), _exact(table, _DURATION), _exact(table, _END)
+    time, duration, end = _exact(table, f"{_START} | {_TIME}"), _exact(table, DURATION), _exact(table, _END)
     events = _lists_events(table, time, duration or end)
     pairs = _pairs(table)
     if events:
