@@ -17,6 +17,7 @@ from .files import Files, digest_of, private_folder, written_whole
 from .location import Location
 
 Record = TypeVar("Record")
+Query = sa.Select[*tuple[Any, ...]]
 Row = sa.RowMapping
 
 
@@ -31,16 +32,16 @@ class Reading:
 
     connection: sa.Connection
 
-    def rows(self, query: sa.Select[Any]) -> list[Row]:
+    def rows(self, query: Query) -> list[Row]:
         return list(self.connection.execute(query).mappings())
 
-    def values(self, query: sa.Select[Any]) -> list[Any]:
+    def values(self, query: Query) -> list[Any]:
         return list(self.connection.scalars(query))
 
-    def first(self, query: sa.Select[Any]) -> Row | None:
+    def first(self, query: Query) -> Row | None:
         return self.connection.execute(query.limit(1)).mappings().first()
 
-    def one(self, query: sa.Select[Any]) -> Row:
+    def one(self, query: Query) -> Row:
         row = self.first(query)
         if row is None:
             raise StoreError("This record is no longer in the store: it has been erased or removed. Choose another.")

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from ..records import StoreError, User
 from . import bundles
 from .backups import Backup, known_backups
-from .database import Database, Part, Reading
+from .database import Database, Part, Query, Reading
 from .engines import vacuum
 from .entries import StoredModel
 from .registry import stored_models
@@ -63,7 +63,7 @@ def finish_purge(database: Database) -> None:
         marker.unlink(missing_ok=True)
 
 
-def _shared_files(patient: str) -> sa.Select[tuple[str]]:
+def _shared_files(patient: str) -> Query:
     return sa.select(originals.c.content).join(visits).where(visits.c.patient == patient, originals.c.shared)
 
 

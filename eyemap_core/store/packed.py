@@ -22,7 +22,8 @@ class _Headings(BaseModel):
 
 
 def pack(trials: tuple[Trial, ...]) -> bytes:
-    arrays, headings = {}, []
+    arrays: dict[str, np.ndarray] = {}
+    headings = []
     for number, trial in enumerate(trials):
         eyes = trial.samples.eyes if trial.samples is not None else {}
         headings.append(_Heading(stimulus=trial.stimulus, recording=trial.recording, eyes=tuple(eyes)))

@@ -40,8 +40,11 @@ def _activate(change: Change, model: StoredModel, approved_by: str, action: str)
 
 
 class Registry(Part):
-    def add(self, user: User, bundle: Path, name: str, version: str | None = None) -> StoredModel:
-        """Keep a checked copy of a bundle, in which people go by random keys. `version` defaults to its protocol's."""
+    def add(self, user: User, bundle: Path, name: str, version: str | None = None, how: str = "trained") -> StoredModel:
+        """Keep a checked copy of a bundle, in which people go by random keys.
+
+        `version` defaults to that of the bundle's protocol. `how` is the audit log's word for where it came from.
+        """
         user.must_be_admin("add a model")
         name, model = checked_name(name, "a name for the model"), load_model(bundle)
         with self._database.changing(user) as change, self._database.scratch() as scratch:
@@ -60,14 +63,14 @@ class Registry(Part):
             key = change.insert(models, key=model.id, name=name, version=version, simulated=simulated, bundle=digest)
             for mark in {*keys.values(), *model.held_out.fingerprints}:
                 change.insert(members, model_id=key, mark=mark)
-            change.log("added model", key)
+            change.log(how, key)
             return stored_models(change, models.c.key == key)[0]
 
     def add_archive(self, user: User, content: bytes, name: str) -> StoredModel:
         """Import what `export` wrote, or a zip of a bundle's folder."""
         user.must_be_admin("add a model")
         with self._database.scratch() as scratch:
-            return self.add(user, bundles.unpacked(content, scratch), name)
+            return self.add(user, bundles.unpacked(content, scratch), name, how="imported model")
 
     def export(self, user: User, model_id: str) -> bytes:
         user.must_be_admin("export a model, which holds patients' data")

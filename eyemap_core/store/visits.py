@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 import sqlalchemy as sa
 
+from ..readers.tidy import write_tidy
 from ..records import Analysis, StoreError, User, Visit
 from .database import Change, Part, Reading, record
 from .entries import Inputs, OpenedVisit, Original, Patient, PatientDetails, StoredVisit, VisitDetails
@@ -101,6 +102,11 @@ class Visits(Part):
         with self._database.changing(user) as change:
             change.edit(visits, visit.key, visit.revision, **asdict(details))
             change.log("edited", visit.patient, "visit")
+            was = visit.details.date
+            if details.date and not change.count(visits, visits.c.patient == visit.patient, visits.c.date == was):
+                # An age that was given with this visit belongs to its corrected date.
+                own = patients.c.key == visit.patient, patients.c.age_on == was
+                change.update(patients, *own, age_on=details.date, revision=patients.c.revision + 1)
 
     def move(self, user: User, visit: StoredVisit, patient: str | PatientDetails) -> str:
         """Put a visit that was filed wrongly under another patient, stored or new. Returns their key."""
@@ -118,6 +124,15 @@ class Visits(Part):
         query = originals.select().filter_by(visit=key)
         with self._database.reading() as reading:
             return sorted((record(Original, row) for row in reading.rows(query)), key=lambda each: each.name)
+
+    def table(self, user: User, key: str) -> bytes:
+        """The visit's gaze as the tidy table of `eyemap convert`, which holds nobody else."""
+        opened = self.open(key)
+        with self._database.changing(user) as change:
+            change.log("exported", opened.patient.key, "gaze table")
+        with self._database.scratch() as scratch:
+            write_tidy(opened.visit.trials, scratch / "gaze.csv")
+            return (scratch / "gaze.csv").read_bytes()
 
     def original(self, user: User, key: str) -> bytes:
         """A file byte for byte."""

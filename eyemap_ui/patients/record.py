@@ -28,7 +28,7 @@ def patient_record(user: User, patient: Patient) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(patient.details.pseudonym), anchor=False, width="content")
         if patient.simulated:
-            st.badge("Simulated", color="orange")
+            st.badge("Simulated", color="violet")
         st.space("stretch")
         if st.button("Edit details", icon=":material/edit:"):
             _edit(user, patient)
@@ -59,8 +59,9 @@ def _edit(user: User, patient: Patient) -> None:
         if isinstance(value, str):
             typed = column.text_input(label, value) or None
         else:
-            span = (0.0, float(_MOST[name])) if name in _MOST and 0 <= (value or 0) <= _MOST[name] else (None, None)
-            typed = column.number_input(label, *span, None if value is None else float(value), 1.0, "%g")
+            bounded = name in _MOST and 0 <= (value or 0) <= _MOST[name]
+            least, most = (0.0, float(_MOST[name])) if bounded else (None, None)
+            typed = column.number_input(label, least, most, None if value is None else float(value), 1.0, "%g")
         if typed is not None:
             clinical[name] = typed
     if st.button("Save", type="primary"):

@@ -80,8 +80,10 @@ def _documents(user: User, visit: StoredVisit) -> None:
         name = PurePosixPath(file.name).name
         label = plain(f"{name} ({max(file.size, 1000) / 1000:,.0f} kB{', with other people' * file.shared})")
         download(label, partial(store.visits.original, user, file.key), name, key=f"file.{file.key}")
+    table = partial(store.visits.table, user, visit.key)
+    download("This visit's gaze as a table", table, "eyemap-gaze.csv", key=f"table.{visit.key}")
     if not originals:
-        st.caption("No original file is kept: it held other people, or there was none. The gaze data is complete.")
+        st.caption("No original file is kept: it held other people, or there was none. The table has all the gaze.")
 
 
 @st.dialog("Edit visit", width="medium", on_dismiss="rerun")

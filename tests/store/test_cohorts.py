@@ -1,3 +1,4 @@
+import csv
 import shutil
 from dataclasses import replace
 
@@ -76,6 +77,8 @@ def test_erasing_one_person_of_a_shared_file_leaves_the_others_whole(store, fold
     assert [places_holding(store, trace) for trace in traces] == [[]] * 3
     del before[key]
     assert as_trained_on(store.cohorts.load(version.key), {}) == before
+    table = store.visits.table(NURSE, store.visits.of(store.patients.named("Ben02").key)[0].key).decode("utf-8-sig")
+    assert [row["participant"] for row in csv.DictReader(table.splitlines())] == ["Ben02"] * 20
     assert (len(originals_of(store, "Ben02")), len(originals_of(store, "Dee04"))) == (0, 1)
 
 

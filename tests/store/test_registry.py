@@ -117,6 +117,8 @@ def test_a_model_travels_as_one_file_without_ids_and_knows_its_own_recordings(st
     score = analyze(person.visits[0], other.models.load(arrived.id)).score
     assert (arrived.id, score) == (model.id, analyze(person.visits[0], load_model(bundle)).score)
     assert score.out_of_fold
+    logged = [{entry.action for entry in each.audit.entries(subject=model.id)} for each in (store, other)]
+    assert logged == [{"trained", "exported"}, {"imported model"}]
     assert places_holding(store, person.id.encode()) == places_holding(other, person.id.encode()) == []
 
 

@@ -112,6 +112,13 @@ def test_history_runs_by_date_and_controls_count_once(store):
     assert store.results.of_controls(version, simulated=True) == []
 
 
+@pytest.mark.parametrize("mistyped", [dt.date(2014, 3, 1), None])
+def test_correcting_a_visits_date_keeps_the_age_that_was_given_with_it(store, mistyped):
+    visit = save(store, "P1", 1, date=mistyped, age=60)
+    store.visits.edit(NURSE, visit, VisitDetails(dt.date(2024, 3, 1)))
+    assert store.patients.get(visit.patient).details.age_at(dt.date(2026, 3, 1)) == 62
+
+
 def test_a_report_is_amended_and_never_overwritten(store):
     visit = save(store, "P1", 1)
     result = store.results.of(visit.key)[0].key
