@@ -5,6 +5,7 @@ from typing import Any
 
 from ...records import Estimate
 from ...scoring.evaluation import FUSED, Evaluation
+from ...training.evaluation.findings import with_interval
 from ..chart import Trace
 from ..style import NEUTRAL, VIEW_COLOURS
 
@@ -33,7 +34,8 @@ def bars(names: Sequence[Any], estimates: Sequence[Estimate], **trace: Any) -> T
         "x": names,
         "y": [each.value for each in estimates],
         "error_y": whiskers(estimates),
-        "customdata": [(each.low, each.high) for each in estimates],
-        **{"texttemplate": "%{y:.2f}", "textposition": "auto", "insidetextanchor": "start", "textangle": 0},
-        "hovertemplate": "%{y:.2f} (%{customdata[0]:.2f} to %{customdata[1]:.2f})<extra></extra>",
+        "text": [f"{each.value:.2f}" for each in estimates],
+        **{"textposition": "auto", "insidetextanchor": "start", "textangle": 0},
+        "hovertext": [with_interval(each) for each in estimates],
+        "hoverinfo": "text",
     } | trace

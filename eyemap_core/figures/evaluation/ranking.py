@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from ...records import VIEW_TITLES, VIEWS, Estimate
 from ...scoring.evaluation import ALWAYS_CASE, CHANCE, FUSED, VIEWING_TIME, Evaluation
+from ...training.evaluation.findings import with_interval
 from ..chart import GUIDE, Trace, figure
 from ..style import NEUTRAL, VIEW_COLOURS, plain
 from .frame import SHARE, bars, colour_of, whiskers
@@ -34,9 +35,9 @@ def _forest(rows: Mapping[str, tuple[Estimate, str]], title: str, guide: float) 
         {
             "mode": "markers+text",
             **{"x": [estimate.value], "y": [plain(name)], "error_x": whiskers([estimate], colour)},
-            **{"texttemplate": "%{x:.2f}", "textposition": "top center", "cliponaxis": False},
+            **{"text": f"{estimate.value:.2f}", "textposition": "top center", "cliponaxis": False},
             "marker": {"color": colour, "size": 13 if name == VIEW_TITLES[FUSED] else 8},
-            "hovertemplate": f"%{{x:.2f}} ({estimate.low:.2f} to {estimate.high:.2f})<extra></extra>",
+            "hovertemplate": f"{with_interval(estimate)}<extra></extra>",
         }
         for name, (estimate, colour) in rows.items()
     ]

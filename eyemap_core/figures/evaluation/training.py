@@ -65,5 +65,5 @@ def slice_plot(search: Search, parameter: str) -> go.Figure:
             "colorbar": {"title": "Trial", "thickness": 10},
         },
     }
-    xaxis = {"title": plain(parameter), "type": "log" if wide else "-"}
+    xaxis = {"title": plain(parameter)} | ({"type": "log", "dtick": 1, "exponentformat": "none"} if wide else {})
     return figure([points], 300, xaxis=xaxis, yaxis={"title": plain(search.metric)})

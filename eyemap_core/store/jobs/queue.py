@@ -102,6 +102,7 @@ class Jobs:
         return FileLock(private_folder(self._folder) / "deciding.lock")
 
     def _start(self, files: JobFiles, request: Request) -> str:
+        self._store.audit.record(request.user, "started training")
         private_folder(files.records)
         attended = threading.Event()
         threading.Thread(target=self._attend, args=[files, request, attended], daemon=True).start()

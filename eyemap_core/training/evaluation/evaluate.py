@@ -38,7 +38,7 @@ def evaluate(
     left_out: Mapping[str, str] = {},
 ) -> Evaluation:
     tested = np.flatnonzero(predictions.folds.max(axis=0) >= 0)
-    people = tuple(profiles[row].person for row in tested)
+    people = tuple(profiles[row].person for row in tested.tolist())
     is_case = np.array([person.is_case for person in people])
     fused = predictions.fused[:, tested]
     ranking = Ranking.of(fused, is_case)
