@@ -82,8 +82,10 @@ class Scope:
 
     def sort(self, visit: MeasuredVisit, any_stimulus: bool = False) -> tuple[dict[int, AnyTrial], dict[str, str]]:
         """The trials to use, by their place in the visit, and the reason for each stimulus that is left aside."""
-        used, skipped = {}, {}
-        for index, trial in enumerate(visit.visit.pictures if self.pictures else visit.trials):
+        trials: Sequence[AnyTrial] = visit.visit.pictures if self.pictures else visit.trials
+        used: dict[int, AnyTrial] = {}
+        skipped = {}
+        for index, trial in enumerate(trials):
             shown = KnownStimulus.of(trial)
             keys = (stimulus_key(name) for name in (shown.name, *shown.aliases))
             known = next((self._by_key[key] for key in keys if key in self._by_key), None)

@@ -38,7 +38,8 @@ def score_person(
         return replace(blank, reason=refusals[0] if refusals else "There is no recording.")
     demonstration = any(map(model.only_demonstrates, visits))
     trials: list[AnyTrial] = []
-    skipped, rows = {}, []
+    skipped: dict[str, str] = {}
+    rows = []
     for visit in visits:
         used, left_aside = model.scope.sort(visit, any_stimulus=demonstration)
         trials += used.values()
@@ -53,8 +54,7 @@ def score_person(
     streams = tuple(_stream_score(each, own, trials) for each, own in zip(model.streams, log_odds, strict=True))
     fused = float(fuse([each.probability for each in streams], [each.weight for each in streams]))
     cautions = [] if demonstration else [*disagreement(streams, model.groups), *_cautions(model, trials, details)]
-    if max(rows) >= 0 and any(visit.corrections for visit in visits):
-        cautions.append("This is the held-out score of the recording as it was trained on, without the corrections.")
+    cautions += _seen_before(model, visits, rows)
     return replace(blank, fused=fused, streams=streams, cautions=tuple(cautions), out_of_fold=max(rows) >= 0)
 
 
@@ -107,6 +107,14 @@ def _cautions(model: Model, trials: Sequence[AnyTrial], details: Mapping[str, st
         yield f"The model had to do without: {named(MEASURES[key].title.lower() for key in missing)}."
     if any(_strangeness(stream, trials) > _STRANGE for stream in model.streams):
         yield "This gaze is far from both of the model's groups, so resembling one of them means little."
+
+
+def _seen_before(model: Model, visits: Sequence[MeasuredVisit], rows: Sequence[int]) -> Iterator[str]:
+    is_trainee = max(rows) >= 0 or any(each.visit.participant in model.participants for each in visits)
+    if is_trainee and min(rows) < 0:
+        yield "The model learnt from another recording under this id. If that was this person, it may know them."
+    if max(rows) >= 0 and any(each.corrections for each in visits):
+        yield "This is the held-out score of the recording as it was trained on, without the corrections."
 
 
 def _strangeness(stream: Stream, trials: Sequence[AnyTrial]) -> float:

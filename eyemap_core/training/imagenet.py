@@ -34,7 +34,7 @@ def read_weights(path: Path) -> dict[str, Floats]:
         saved = {name: each.astype(np.float32, copy=False) for name, each in load_file(path).items()}
     except (OSError, SafetensorError, TypeError) as error:
         raise EyeMapError(f"{path} is missing, or is not a whole safetensors file. Save it again.") from error
-    weights = {}
+    weights: dict[str, Floats] = {}
     for layer in (name.removesuffix(".weight") for name, each in saved.items() if each.ndim == 4):
         kernel = saved[f"{layer}.weight"].transpose(2, 3, 1, 0)
         bias = saved.get(f"{layer}.bias", np.zeros(kernel.shape[-1], np.float32))

@@ -138,7 +138,9 @@ def _chosen(member: Member, scope: Scope) -> tuple[Member, str]:
     if not usable:
         reasons = [reason for visit in member.visits for reason in visit.quality.reasons]
         return member, " ".join(["No usable recording.", *reasons[:1]])
-    trials, marks, skipped = [], [], {}
+    trials: list[AnyTrial] = []
+    skipped: dict[str, str] = {}
+    marks = []
     for visit, own_marks in zip(member.visits, member.marks, strict=True):
         used, left_aside = scope.sort(visit) if visit in usable else ({}, {})
         trials += used.values()

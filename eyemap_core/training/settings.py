@@ -30,20 +30,20 @@ class TrainingSettings(BaseModel):
     further: tuple[Pairing, ...] = ()
     weights: tuple[Weight, Weight, Weight] = (1.0, 1.0, 1.0)
     scheme: Literal["cross-validation", "paper"] = "cross-validation"
-    folds: int = Field(5, ge=2, le=10)
-    repeats: int = Field(2, ge=1, le=100)
+    folds: int = Field(default=5, ge=2, le=10)
+    repeats: int = Field(default=2, ge=1, le=100)
     tuning: Literal["none", "grid", "tpe"] = "none"
     metric: Literal["f1", "auc"] = "f1"
-    trials: int = Field(12, ge=2, le=1000)
-    inner_folds: int = Field(5, ge=2, le=10)
-    max_epochs: int | None = Field(None, ge=1, le=1000)
-    permutations: int = Field(0, ge=0, le=10_000)
-    seed: int = Field(0, ge=0)
+    trials: int = Field(default=12, ge=2, le=1000)
+    inner_folds: int = Field(default=5, ge=2, le=10)
+    max_epochs: int | None = Field(default=None, ge=1, le=1000)
+    permutations: int = Field(default=0, ge=0, le=10_000)
+    seed: int = Field(default=0, ge=0)
     detector: DetectorSettings = DetectorSettings()
     override_confounds: bool = False
     imagenet_folder: Path | None = None
     alexnet_weights: Path | None = None
-    workers: int | None = Field(None, ge=1)
+    workers: int | None = Field(default=None, ge=1)
 
     @model_validator(mode="after")
     def _whole(self) -> Self:

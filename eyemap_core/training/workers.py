@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 
-from ..records import Progress, no_progress
+from ..records import EyeMapError, Progress, no_progress
 from .fitting import Fit, Outcome, run
 
 _USUAL_WORKERS = 2
@@ -34,6 +35,12 @@ class Workers:
         # joblib renews a worker that has grown, as on loading TensorFlow. No fit is lost.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         parallel = joblib.Parallel(worker_count(self.count), return_as="generator", batch_size=1)
-        for done, outcome in enumerate(parallel(joblib.delayed(run)(fit) for fit in fits), 1):
-            self.progress(stage, done, len(fits))
-            yield outcome
+        try:
+            for done, outcome in enumerate(parallel(joblib.delayed(run)(fit) for fit in fits), 1):
+                self.progress(stage, done, len(fits))
+                yield outcome
+        except (BrokenExecutor, MemoryError) as error:
+            raise EyeMapError(
+                "A training process ended early, most likely for lack of memory. No model was written. "
+                "Close other programs, or train with fewer workers or smaller classifiers."
+            ) from error

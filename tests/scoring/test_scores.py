@@ -53,6 +53,9 @@ def test_a_training_recording_gets_its_out_of_fold_score_under_any_name(clinic, 
     corrected = scored(person, model, corrections=[Offset(0, 5, 5)])
     assert corrected.fused == score.fused
     assert "without the corrections" in corrected.cautions[-1]
+    later = analyze(replace(NEW.visits[0], participant=person.id), model).score
+    assert not later.out_of_fold
+    assert "another recording under this id" in later.cautions[-1]
 
 
 def test_unknown_stimuli_are_skipped_and_missing_ones_are_not_filled_in(model):

@@ -6,7 +6,12 @@ from PIL import Image
 from safetensors.numpy import load_file
 from sklearn.datasets import load_sample_image
 
+from eyemap_core.cohorts.simulator import simulate_cohort
+from eyemap_core.scoring import analyze, load_model
+from eyemap_core.stimuli import NUMBERS
+from eyemap_core.training import Pairing, train
 from eyemap_core.training.imagenet import weights_file
+from tests.training.quick import quick
 
 pytestmark = pytest.mark.manual
 PALACE = 698
@@ -36,3 +41,13 @@ def test_vgg16_sees_a_palace():
     for layer in ("pre_logits.fc1", "pre_logits.fc2"):
         x = np.maximum(saved[f"{layer}.weight"].reshape(4096, -1) @ x + saved[f"{layer}.bias"], 0)
     assert np.argmax(saved["head.fc.weight"] @ x + saved["head.fc.bias"]) == PALACE
+
+
+def test_an_svm_on_resnet50_embeddings_learns_and_scores_from_its_bundle(tmp_path):
+    cohort = simulate_cohort(10, 10, effect=4, stimuli=(NUMBERS,))
+    evaluation = train(cohort, tmp_path, quick(further=(Pairing.parse("heatmap:svm:embedding"),), repeats=1))
+    assert evaluation.results["heatmap: SVM (embedding)"].auc.value > 0.7
+    model, strangers = load_model(tmp_path), simulate_cohort(3, 3, seed=1, effect=4, stimuli=(NUMBERS,)).participants
+    scores = np.array([analyze(each.visits[0], model).score.streams[3].probability for each in strangers])
+    is_case = np.array([each.is_case for each in strangers])
+    assert scores[is_case].mean() > scores[~is_case].mean()

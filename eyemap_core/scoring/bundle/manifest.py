@@ -26,6 +26,7 @@ MOST_TEXT_BYTES = 64 * 2**20
 MOST_BYTES = 2 * 2**30
 _NAMING_PEOPLE = ("evaluation.json", "reference.npz")
 
+DeciderName = Literal["rbf", "neighbours", "network"]
 FileName = Annotated[str, Field(pattern=r"^(stimuli/)?[a-z0-9-]+\.[a-z]+$")]
 
 
@@ -38,7 +39,7 @@ class StreamEntry(_Entry):
     classifier: str
     weight: float = Field(ge=0)
     calibration: Calibration
-    decider: Literal["rbf", "neighbours", "network"]
+    decider: DeciderName
 
 
 class Manifest(_Entry):

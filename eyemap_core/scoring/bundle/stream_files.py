@@ -7,7 +7,9 @@ from safetensors.numpy import load, save
 
 from ...classifiers import Decider, LiteNetwork, Neighbours, RbfMachine, Scaler
 from ..streams import Fitted, Stream
-from .manifest import StreamEntry
+from .manifest import DeciderName, StreamEntry
+
+_DECIDERS: dict[DeciderName, type] = {"rbf": RbfMachine, "neighbours": Neighbours, "network": LiteNetwork}
 
 
 def array_file(arrays: Mapping[str, np.ndarray]) -> bytes:
@@ -22,13 +24,12 @@ def stream_files(stream: Stream, number: int) -> tuple[StreamEntry, dict[str, by
         files[f"stream-{number}.tflite"] = decider.content
     else:
         arrays |= {f"decider.{name}": each for name, each in vars(decider).items()}
-    kind = "network" if isinstance(decider, LiteNetwork) else "rbf" if isinstance(decider, RbfMachine) else "neighbours"
     entry = StreamEntry(
         form=stream.form,
         classifier=stream.classifier,
         weight=stream.weight,
         calibration=stream.fitted.calibration,
-        decider=kind,
+        decider=next(name for name, kind in _DECIDERS.items() if isinstance(decider, kind)),
     )
     return entry, files | {f"stream-{number}.safetensors": array_file(arrays)}
 
@@ -45,7 +46,7 @@ def read_stream(entry: StreamEntry, files: Mapping[str, bytes], number: int, sti
     if entry.decider == "network":
         decider = LiteNetwork(files[f"stream-{number}.tflite"])
     else:
-        decider = (RbfMachine if entry.decider == "rbf" else Neighbours)(**part("decider."))
+        decider = _DECIDERS[entry.decider](**part("decider."))
     fitted = Fitted(Scaler(**part("scaler.")) if part("scaler.") else None, decider, entry.calibration)
     trunk = LiteNetwork(files[name]) if (name := f"trunk-{number}.tflite") in files else None
     return Stream(entry.form, entry.classifier, entry.weight, stimuli, fitted, trunk)

@@ -88,7 +88,8 @@ class Descent:
             drop = partial(tf.nn.experimental.stateless_dropout, rate=dropout, seed=[seed, tf.cast(index, tf.int64)])
             logits = self._logits(state.weights, x[index], drop)
             loss = tf.reduce_mean(tf.nn.sigmoid_cross_entropy_with_logits(y[index], logits) * weight[index])
-            return index + 1, state.stepped(*tf.gradients(loss, state.weights), rate), tf.concat([met, logits], 0)
+            (gradient,) = tf.gradients(loss, state.weights)
+            return index + 1, state.stepped(gradient, rate), tf.concat([met, logits], 0)
 
         free = tf.TensorShape(None)
         return tf.while_loop(

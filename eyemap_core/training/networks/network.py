@@ -1,6 +1,6 @@
 """Any of the six networks as a scikit-learn classifier."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,17 +73,14 @@ class Network(Classifier):
         """The weights of the epoch that did best on the `held` rows."""
         groups = [np.flatnonzero(~held & (is_case == group)) for group in (False, True)]
         weights = np.zeros(len(inputs), np.float32)
-        for rows in groups:
-            share = 1 / np.bincount(person)[person[rows]]
-            weights[rows] = share / share.mean()
-        checked = np.concatenate(
-            [
-                rng.permutation(np.flatnonzero(held & (is_case == g)))[: _MOST_VALIDATION_ROWS // 2]
-                for g in (False, True)
-            ]
-        )
+        for own in groups:
+            share = 1 / np.bincount(person)[person[own]]
+            weights[own] = share / share.mean()
+        held_groups = [rng.permutation(np.flatnonzero(held & (is_case == group))) for group in (False, True)]
+        checked = np.concatenate([own[: _MOST_VALIDATION_ROWS // 2] for own in held_groups])
         state = State.start(descent.initial(self.pretrained or {}, rng))
-        history, best, best_loss, waited = [], state.average, np.inf, 0
+        history: History = []
+        best, best_loss, waited = state.average, np.inf, 0
         while len(history) < self.max_epochs and waited < self.patience:
             rows = self._batches(groups, rng)
             batch = inputs[rows], is_case[rows].astype(np.float32), weights[rows]
@@ -95,7 +92,7 @@ class Network(Classifier):
                 best, best_loss, waited = state.average, validation[0], 0
         return best, history
 
-    def _batches(self, groups: list[Ints], rng: np.random.Generator) -> Ints:
+    def _batches(self, groups: Sequence[Ints], rng: np.random.Generator) -> Ints:
         """One epoch's rows, as (steps, batch), with each batch half from each group."""
         steps = -(-min(sum(map(len, groups)), _MOST_EPOCH_ROWS) // self.batch_size)
         return np.hstack([np.resize(rng.permutation(rows), (steps, -(-self.batch_size // 2))) for rows in groups])
