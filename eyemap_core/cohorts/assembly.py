@@ -15,6 +15,7 @@ from ..records import (
     Protocol,
     no_progress,
 )
+from ..records.cache import Cache
 from .files import CohortFiles, read_files
 from .labels import Label, group_names, has_columns, read_labels, unplaced, with_columns, with_diagnoses
 from .people import Recordings, near_matches, recordings_by_person, sure_matches, visits_by_person
@@ -31,9 +32,13 @@ def read_cohort(
     labels: LabelMapping = LabelMapping(),
     labelled: bool = True,
     progress: Progress = no_progress,
+    cache: Cache | None = None,
 ) -> Cohort:
-    """A cohort's folder or zip. Unless `labelled`, diagnoses need not be clear, and nobody needs one."""
-    files = read_files(path, geometry=geometry, protocol=protocol, mapping=mapping, progress=progress)
+    """A cohort's folder or zip. Unless `labelled`, diagnoses need not be clear, and nobody needs one.
+
+    With a `cache`, raw samples stay on disk, and the cohort serves for training and scoring only.
+    """
+    files = read_files(path, geometry=geometry, protocol=protocol, mapping=mapping, progress=progress, cache=cache)
     files.require_most()
     sheet = files.sheets[0] if files.sheets else None
     if sheet:

@@ -22,6 +22,7 @@ from ..records import (
     no_progress,
     stimulus_key,
 )
+from ..records.cache import Cache
 from .sheets import GROUP_COLUMN, ID_COLUMN, Sheet, read_sheet
 
 _SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods")
@@ -68,15 +69,18 @@ def read_files(
     protocol: Protocol | None = None,
     mapping: ColumnMapping | None = None,
     progress: Progress = no_progress,
+    cache: Cache | None = None,
 ) -> CohortFiles:
-    with unpacked([path]) as sources:
+    with unpacked([path]) as everything:
+        sources = _without_results(everything)
         protocol = protocol if protocol and protocol != Protocol() else _protocol(sources)
         if geometry.size_px in (None, protocol.geometry.size_px) or not protocol.geometry.size_px:
             protocol = replace(protocol, geometry=geometry.filled_from(protocol.geometry))
         listed, visits = _called(sources, "participants"), _called(sources, "visits")
         recordings = [each for each in sources if each not in (*listed, *visits) and not is_picture(each.name)]
-        reading = read_sources(recordings, Hints(geometry, mapping, protocol), progress)
-        sheets = [read_sheet(text) for source in listed for text in texts(source)] + _other_sheets(reading)
+        reading = read_sources(recordings, Hints(geometry, mapping, protocol), progress, cache)
+        sheets = _likeliest_first([read_sheet(text) for source in listed for text in texts(source)])
+        sheets += _likeliest_first(_other_sheets(reading))
         shown = {stimulus_key(trial.stimulus) for trials in reading.trials.values() for trial in trials}
         pictures = {
             stimulus_key(each.name): each.path.read_bytes()
@@ -87,11 +91,22 @@ def read_files(
         return CohortFiles(
             reading.trials,
             {name: error for name, error in reading.failures.items() if name not in {each.name for each in sheets}},
-            tuple(_likeliest_first(sheets)),
+            tuple(sheets),
             read_sheet(texts(visits[0])[0]) if visits else None,
             protocol,
             pictures,
         )
+
+
+def _without_results(sources: Sequence[Source]) -> list[Source]:
+    """Bundles and scores that were written into the cohort's own folder are no part of it."""
+    manifests = (each for each in sources if each.path.name == "manifest.json")
+    bundles = {each.path.parent for each in manifests if b'"eyemap-bundle"' in each.opening(1000)}
+    return [
+        each
+        for each in sources
+        if bundles.isdisjoint(each.path.parents) and b"participant,heatmap,scanpath,aoi,fused" not in each.opening(50)
+    ]
 
 
 def _nearest_the_top(sources: Sequence[Source]) -> list[Source]:

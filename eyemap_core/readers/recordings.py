@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..records import ColumnMapping, EyeMapError, Geometry, Progress, Protocol, ReadError, Trial, Visit, no_progress
+from ..records.cache import Cache
 from ..stimuli.layouts import LAYOUTS
+from .batch import read_all
 from .duplicates import without_duplicates
-from .files import NotARecording, read_text
+from .files import NotARecording
 from .formats.bids import join_eyes, without_companions
 from .naming import Hints, id_key, id_parts, person_in
 from .sources import Source, unpacked
-from .text import NotText, Text, texts
+from .text import NotText, Text
 
 UNNAMED = "trial 1"
 _TABLE_SUFFIXES = (".csv", ".tsv", ".asc", ".gz", ".xlsx", ".xls")
@@ -47,23 +49,22 @@ class Reading:
             raise errors[0] if errors else ReadError("There are no files in it. Give the tracker's exports.")
 
 
-def read_sources(sources: Sequence[Source], hints: Hints, progress: Progress = no_progress) -> Reading:
+def read_sources(
+    sources: Sequence[Source], hints: Hints, progress: Progress = no_progress, cache: Cache | None = None
+) -> Reading:
     reading, sources = Reading(), without_companions(sources)
-    for done, source in enumerate(sources):
-        progress("Reading recordings", done, len(sources))
-        try:
-            sheets = texts(source)
-        except ReadError as error:
-            reading.errors[source.name], sheets = error, []
-        for text in sheets:
-            name = text.source.name
+    progress("Reading recordings", 0, len(sources))
+    for done, parts in enumerate(read_all(sources, hints, cache), 1):
+        for part in parts:
+            name = part.name
             while name in reading.trials:
                 name += " (another)"
-            try:
-                reading.trials[name] = _named_by_file(read_text(text, hints), name, hints.protocol)
-            except EyeMapError as error:
-                reading.errors[name], reading.others[name] = error.with_traceback(None), text
-    progress("Reading recordings", len(sources), len(sources))
+            if part.error:
+                reading.errors[name] = part.error
+                reading.others |= {name: part.text} if part.text else {}
+            else:
+                reading.trials[name] = _named_by_file(list(part.trials), name, hints.protocol)
+        progress("Reading recordings", done, len(sources))
     reading.trials = join_eyes(reading.trials)
     return reading
 

@@ -8,6 +8,7 @@ from eyemap_core.cohorts.files import read_files
 from eyemap_core.cohorts.stimuli import overruling, viewers, without_stimuli
 from eyemap_core.readers import ColumnMapping, MappingNeeded
 from eyemap_core.records import Box, CohortError, Geometry, GeometryError, Groups
+from eyemap_core.records.shipped import DEMO_MODEL
 from eyemap_core.reports.study import workbook
 from tests.cohorts.clinic import write_clinic
 from tests.readers import exports
@@ -119,6 +120,17 @@ def test_tables_with_unknown_columns_are_not_taken_for_label_sheets(cohort_of):
         cohort_of(files)
     mapping = ColumnMapping("on", "hor", "ver", duration="len", stimulus="pic")
     assert groups(cohort_of(files, mapping=mapping)) == {"007": True, "012": False}
+
+
+def test_a_model_and_scores_written_into_the_cohort_are_passed_over(cohort_of):
+    results = {
+        "model/manifest.json": (DEMO_MODEL / "manifest.json").read_bytes(),
+        "model/protocol.toml": "[screen]\nwidth_px = 800\nheight_px = 600\n",
+        "model/predictions.csv": "participant,group,fused\n007,HC,0.1\n",
+        "scores.csv": "participant,heatmap,scanpath,aoi,fused,status\n" + "007,0.1,0.2,0.3,0.2,scored\n" * 9,
+    }
+    cohort = cohort_of({"labels.csv": SHEET, "all.tsv": fixations("007", "012", "013"), **results})
+    assert (groups(cohort)["007"], cohort.left_out, cohort.protocol.geometry) == (True, {}, Geometry())
 
 
 def test_a_screen_typed_for_some_files_does_not_overrule_the_others(tmp_path):

@@ -29,8 +29,12 @@ _ORIGINS: dict[str, Origin] = {"topleft": "top-left", "bottomleft": "bottom-left
 
 
 def is_bids(text: Text) -> bool:
+    return has_bids_name(text.source)
+
+
+def has_bids_name(source: Source) -> bool:
     """The one format that is known by its name, because the table itself says nothing."""
-    return bool(_PHYSIO.fullmatch(text.source.path.name))
+    return bool(_PHYSIO.fullmatch(source.path.name))
 
 
 def without_companions(sources: Sequence[Source]) -> list[Source]:
