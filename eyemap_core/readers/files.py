@@ -79,6 +79,8 @@ def _read_table(text: Text, hints: Hints) -> list[Trial]:
         layout = applied(mapping, layout, table)
         if is_plain:
             plain.check_clear(table, layout, mapping)
+        if layout.origin_shown_by and not (mapping.origin or table.has(layout.origin_shown_by)):
+            raise Doubt("does not show whether its positions count from the top left or the bottom left")
         return read_table(table, layout, hints)
     except Doubt as doubt:
         raise _ask(table, layout, str(doubt)) from None

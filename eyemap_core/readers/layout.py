@@ -55,6 +55,8 @@ class Layout:
     end: str = ""
     position_unit: PositionUnit | None = "px"
     origin: Origin = "top-left"
+    origin_shown_by: str = ""
+    """A column without which the origin is in doubt."""
     offset: Point | None = None
     skip: tuple[Flag, ...] = ()
     lost: Flag | None = None

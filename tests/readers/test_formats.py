@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from eyemap_core.readers import NO_STIMULUS, ColumnMapping, read_recording
+from eyemap_core.readers import NO_STIMULUS, ColumnMapping, MappingNeeded, read_recording
 from eyemap_core.records import Geometry, GeometryError, Protocol, ReadError, Stimulus
 from tests.readers import exports
 from tests.readers.exports import FIXATION_EXPORTS, PICTURES, PLACES, SAMPLE_EXPORTS, TIME_MS, X_PX, Y_PX, table
@@ -159,3 +159,13 @@ def test_gaze_in_a_scene_camera_is_refused(read, header):
 
 def test_glasses_gaze_that_was_mapped_onto_a_picture_is_read(read):
     check_samples(read(exports.begaze_raw().replace("Fixation", "Visual Intake")))
+
+
+def test_a_neon_export_that_is_not_from_the_cloud_needs_its_origin(tmp_path):
+    place = "gaze position on surface x [normalized],gaze position on surface y [normalized]"
+    rows = [f"{1754690230077095946 + 5_000_000 * at},True,0.5,0.25" for at in range(20)]
+    (tmp_path / "gaze.csv").write_text("\n".join([f"timestamp [ns],gaze detected on surface,{place}", *rows]))
+    with pytest.raises(MappingNeeded, match="--origin"):
+        read_recording(tmp_path / "gaze.csv", geometry=Geometry(800, 600))
+    mapping = ColumnMapping(origin="bottom-left")
+    assert read_recording(tmp_path / "gaze.csv", geometry=Geometry(800, 600), mapping=mapping)[0].samples.y_px[0] == 450

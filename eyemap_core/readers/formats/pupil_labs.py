@@ -21,6 +21,7 @@ _NEON = Layout(
         ),
     ),
     position_unit="fraction",
+    origin_shown_by="recordingid | sectionid",  # Pupil Cloud documents its origin; Neon Player grew out of Core.
     sections=("recordingid", "sectionid"),
     kind="fixationid",
     kind_of=fixation_if_numbered,
