@@ -1,5 +1,7 @@
 """The cohort that `train` and `score` take."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,9 +12,32 @@ from ..records.mapping import ColumnMapping, LabelMapping
 from .options import stated_protocol
 
 if TYPE_CHECKING:
+    from ..records.cache import Cache
     from ..scoring import Model
 
 CohortPath = Annotated[Path, typer.Argument(help="A cohort's folder or zip: recordings, or rendered pictures.")]
+NoCache = Annotated[
+    bool, typer.Option("--no-cache", help="Keep no copy of the gaze in the data folder. Takes more time and memory.")
+]
+
+
+@contextmanager
+def cohort_cache(no_cache: bool) -> Iterator["Cache | None"]:
+    """Inside the data folder's cache, which erasure empties. Where that cannot be written, there is none."""
+    from ..records.cache import Cache
+    from ..store.files import private_folder
+    from ..store.location import Location
+
+    cache = None
+    if not no_cache:
+        with suppress(OSError):
+            data_folder = private_folder(Location.configured().folder)
+            cache = Cache(private_folder(private_folder(data_folder / "cache") / "cohorts"))
+    try:
+        yield cache
+    finally:
+        if cache:
+            cache.trim()
 
 
 def read_any_cohort(
@@ -22,6 +47,7 @@ def read_any_cohort(
     mapping: ColumnMapping | None,
     labels: LabelMapping,
     progress: Progress,
+    cache: "Cache | None",
     model: "Model | None" = None,
 ) -> Cohort:
     """A cohort that a `model` is to score needs no labels, and is read with the model's protocol if it has none."""
@@ -35,5 +61,12 @@ def read_any_cohort(
     if model and not has_own and not model.summary.simulated:
         stated = model.protocol
     return read_cohort(
-        path, geometry=geometry, protocol=stated, mapping=mapping, labels=labels, labelled=not model, progress=progress
+        path,
+        geometry=geometry,
+        protocol=stated,
+        mapping=mapping,
+        labels=labels,
+        labelled=not model,
+        progress=progress,
+        cache=cache,
     )

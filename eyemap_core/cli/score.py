@@ -9,7 +9,7 @@ from ..records import VIEWS, EyeMapError, GeometryError, Score
 from ..records.csv_text import csv_text
 from ..records.mapping import ColumnMapping, LabelMapping
 from . import options
-from .cohort import CohortPath, read_any_cohort
+from .cohort import CohortPath, NoCache, cohort_cache, read_any_cohort
 from .mapping import column_options, label_options
 from .progress import progress_bars
 
@@ -23,6 +23,7 @@ def score(
     model: Annotated[str, typer.Option(metavar="BUNDLE|demo", help="The model that scores.", show_default=False)],
     output: options.Output,
     demonstrate: options.Demonstrate = False,
+    no_cache: NoCache = False,
     screen: options.ScreenPx = None,
     screen_mm: options.ScreenMm = None,
     distance_mm: options.DistanceMm = None,
@@ -40,8 +41,8 @@ def score(
     if output.exists() and output.read_bytes().partition(b"\r")[0] not in (b"", ",".join(_COLUMNS).encode()):
         raise EyeMapError(f"{output} exists, and is not an earlier table of scores. Give another name.")
     scores = {}
-    with progress_bars() as progress:
-        people = read_any_cohort(cohort, geometry, protocol, mapping, labels, progress, chosen)
+    with progress_bars() as progress, cohort_cache(no_cache) as cache:
+        people = read_any_cohort(cohort, geometry, protocol, mapping, labels, progress, cache, chosen)
         for done, each in enumerate(people.participants, 1):
             try:
                 scores[each.id] = score_participant(

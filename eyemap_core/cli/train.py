@@ -9,7 +9,7 @@ from ..records import VIEWS, DetectorSettings, EyeMapError
 from ..records.mapping import ColumnMapping, LabelMapping
 from ..records.measured import Detector
 from . import options
-from .cohort import CohortPath, read_any_cohort
+from .cohort import CohortPath, NoCache, cohort_cache, read_any_cohort
 from .mapping import column_options, label_options
 from .progress import progress_bars
 
@@ -52,6 +52,8 @@ def train(
     imagenet_folder: Annotated[Path | None, _option("Holds vgg16.safetensors and resnet50.safetensors.")] = None,
     alexnet_weights: Annotated[Path | None, _option("A safetensors file of torchvision's AlexNet.")] = None,
     workers: Annotated[int | None, _option("Fits to run side by side; each takes 0.6 GB.")] = None,
+    scheduler: Annotated[str | None, _option("A Dask scheduler, whose workers run the fits.", "ADDRESS")] = None,
+    no_cache: NoCache = False,
     screen: options.ScreenPx = None,
     screen_mm: options.ScreenMm = None,
     distance_mm: options.DistanceMm = None,
@@ -65,13 +67,16 @@ def train(
     from .. import training
     from ..scoring.bundle import check_replaceable
     from ..training.evaluation.findings import with_interval
+    from ..training.workers import workers_for
 
     settings = _settings(preset, use or [], also or [], given)
     geometry = options.stated_geometry(screen, screen_mm, distance_mm)
     check_replaceable(output)
-    with progress_bars() as progress:
-        people = read_any_cohort(cohort, geometry, protocol, mapping, labels, progress)
-        checked = training.check(people, settings, progress, geometry=geometry)
+    with workers_for(settings):  # A wrong address is better known before the cohort is read.
+        pass
+    with progress_bars() as progress, cohort_cache(no_cache) as cache:
+        people = read_any_cohort(cohort, geometry, protocol, mapping, labels, progress, cache)
+        checked = training.check(people, settings, progress, geometry=geometry, cache=cache)
         del people  # Frees the raw samples.
         for line in _left_out(checked.selection):
             typer.echo(line, err=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..records import Cohort, Geometry, Groups, Pictures, Progress, Protocol, Stimulus, no_progress
+from ..records.cache import Cache
 from .audit import Audit, Profile, audit, profile_of
 from .selection import Member, Selection, select
 from .settings import TrainingSettings
@@ -28,8 +29,9 @@ def check(
     progress: Progress = no_progress,
     *,
     geometry: Geometry = Geometry(),
+    cache: Cache | None = None,
 ) -> Checked:
-    selection = select(cohort, settings.detector, geometry, progress)
+    selection = select(cohort, settings.detector, geometry, progress, cache)
     profiles = tuple(map(_profile, selection.members))
     found = audit(profiles, cohort.groups)
     found = replace(found, notes=(*found.notes, *_exclusions(cohort, selection)))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..measures import MEASURES, measure_visit
+from ..measures import MEASURES
+from ..measures.batch import Digested, measure_all
 from ..readers import NO_STIMULUS
 from ..records import (
     Bools,
@@ -21,11 +22,10 @@ from ..records import (
     Participant,
     Progress,
     Protocol,
-    fingerprint,
     stimulus_key,
 )
+from ..records.cache import Cache
 from ..scoring.scope import KnownStimulus, Scope, named
-from ..scoring.scores import as_read
 from ..stimuli import LAYOUTS
 from ..views import AnyTrial, stimulus_name
 
@@ -78,14 +78,15 @@ class Selection:
         return [trial for trial in self.trials if isinstance(trial, MeasuredTrial)]
 
 
-def select(cohort: Cohort, detector: DetectorSettings, geometry: Geometry, progress: Progress) -> Selection:
+def select(
+    cohort: Cohort, detector: DetectorSettings, geometry: Geometry, progress: Progress, cache: Cache | None = None
+) -> Selection:
     labelled = [each for each in cohort.participants if each.is_case is not None]
     if not labelled:
         raise CohortError("Nobody in the cohort has a group. Add participants.csv, with the columns participant,group.")
-    measured = []
-    for done, participant in enumerate(labelled, 1):
-        measured.append(_measured(participant, cohort.protocol, detector, geometry))
-        progress("Measuring", done, len(labelled))
+    visits = [visit for each in labelled for visit in each.visits]
+    digested = iter(measure_all(visits, cohort.protocol, geometry, detector, progress, cache))
+    measured = [_member(each, [next(digested) for _ in each.visits]) for each in labelled]
     scope, unused = _scope(measured, cohort.protocol)
     left_out = dict(cohort.left_out) | {
         each.id: "Has no group." for each in cohort.participants if each.is_case is None
@@ -100,14 +101,9 @@ def select(cohort: Cohort, detector: DetectorSettings, geometry: Geometry, progr
     return Selection(tuple(members), replace(scope, measures=_shared_measures(members)), left_out, unused)
 
 
-def _measured(participant: Participant, protocol: Protocol, detector: DetectorSettings, geometry: Geometry) -> Member:
-    visits, marks = [], []
-    for visit in participant.visits:
-        whole = measure_visit(visit, protocol, geometry=geometry, settings=detector)
-        marks.append(tuple(map(fingerprint, as_read(whole))))
-        trials = tuple(replace(each, trial=replace(each.trial, samples=None)) for each in whole.trials)
-        visits.append(replace(whole, trials=trials, visit=replace(visit, trials=tuple(each.trial for each in trials))))
-    return Member(replace(participant, visits=()), tuple(visits), tuple(marks))
+def _member(participant: Participant, visits: Sequence[Digested]) -> Member:
+    measured, marks = tuple(each.measured for each in visits), tuple(each.fingerprints for each in visits)
+    return Member(replace(participant, visits=()), measured, marks)
 
 
 def _scope(members: Sequence[Member], protocol: Protocol) -> tuple[Scope, tuple[str, ...]]:

@@ -9,7 +9,7 @@ from ..records import VIEWS, DetectorSettings, View
 from .pairings import Pairing
 
 Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-_OF_THE_MACHINE = {"workers", "imagenet_folder", "alexnet_weights"}
+_OF_THE_MACHINE = {"workers", "scheduler", "imagenet_folder", "alexnet_weights"}
 
 
 def _pairings(**classifiers: str) -> tuple[Pairing, ...]:
@@ -21,7 +21,8 @@ class TrainingSettings(BaseModel):
 
     `further` pairings are kept and shown, but not fused. `weights` are in the order of the views. The scheme "paper" is
     the paper's three stratified 80/20 runs, split by participant. `workers` changes the speed and never the result.
-    Without `max_epochs`, a small network gets up to 30 and one on pictures up to 10.
+    Without `max_epochs`, a small network gets up to 30 and one on pictures up to 10. With the address of a Dask
+    `scheduler`, here or in EYEMAP_SCHEDULER, the fits run on its cluster.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -44,6 +45,7 @@ class TrainingSettings(BaseModel):
     imagenet_folder: Path | None = None
     alexnet_weights: Path | None = None
     workers: int | None = Field(default=None, ge=1)
+    scheduler: str | None = None
 
     @model_validator(mode="after")
     def _whole(self) -> Self:

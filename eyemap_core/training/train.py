@@ -20,7 +20,7 @@ from .evaluation import OutOfFold, evaluate, permutation_test
 from .selection import Selection
 from .settings import TrainingSettings
 from .validation import OnEpoch, Validated, scheme_words, validate
-from .workers import Workers
+from .workers import Workers, workers_for
 
 
 def train(
@@ -34,12 +34,13 @@ def train(
 ) -> Evaluation:
     """Cross-validate, fit on everyone, and write the bundle. What `check` gave saves measuring the cohort again."""
     check_replaceable(Path(folder))
-    checked = cohort if isinstance(cohort, Checked) else check(cohort, settings, progress, geometry=geometry)
-    checked = replace(checked, audit=checked.audit.enforce(settings.override_confounds))
-    selection, workers = checked.selection, Workers(settings.workers, progress)
-    slots = slots_for(selection, settings, progress)
-    validated = validate(slots, selection.is_case, settings, workers, on_epoch)
-    evaluation = _evaluation(checked, slots, validated, settings, workers)
+    with workers_for(settings, progress) as workers:
+        checked = cohort if isinstance(cohort, Checked) else check(cohort, settings, progress, geometry=geometry)
+        checked = replace(checked, audit=checked.audit.enforce(settings.override_confounds))
+        selection = checked.selection
+        slots = slots_for(selection, settings, progress)
+        validated = validate(slots, selection.is_case, settings, workers, on_epoch)
+        evaluation = _evaluation(checked, slots, validated, settings, workers)
     model = Model(
         tuple(_streams(slots, validated, selection)),
         selection.scope,
