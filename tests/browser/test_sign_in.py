@@ -12,7 +12,8 @@ from tests.browser.driving import free_port, new_page, serve, settle
 from tests.browser.provider import openid_provider
 from tests.store.clinic import ADMIN, NURSE, save
 
-PAGES = sorted(path.stem for path in (APP.parent / "pages").glob("*.py"))
+# Patients comes first, to meet the fresh server. Analyze is the front page.
+PAGES = ["patients", *sorted({path.stem for path in (APP.parent / "pages").glob("*.py")} - {"patients", "analyze"}), ""]
 SECRET_ID = "Hidden4711"
 
 
@@ -55,8 +56,7 @@ def turned_away(page, url, heading):
     expect(page.get_by_test_id("stMain").get_by_role("button").filter(has_not_text="Sign")).to_have_count(0)
 
 
-def sign_in(page, url, email):
-    page.goto(url)
+def sign_in(page, email):
     page.get_by_role("button", name="Sign in").click()
     page.get_by_placeholder("E-mail").fill(email)
     page.get_by_role("button", name="Authorize").click()
@@ -65,7 +65,9 @@ def sign_in(page, url, email):
 
 def test_only_listed_users_get_data_from_any_page(browser, start_server, clinic):
     with start_server() as server, listening(browser) as (page, received):
-        sign_in(page, f"{server.url}/patients", NURSE.name)
+        turned_away(page, f"{server.url}/patients", "Sign in to EyeMap")
+        assert received and not any(SECRET_ID.encode() in frame for frame in received)
+        sign_in(page, NURSE.name)
         page.get_by_role("link", name="Patients").click()
         page.get_by_role("button", name=SECRET_ID).click()
         expect(page.get_by_role("button", name="Erase").first).to_be_disabled()
@@ -76,13 +78,15 @@ def test_only_listed_users_get_data_from_any_page(browser, start_server, clinic)
         expect(page.get_by_role("tab")).to_have_count(0)
 
         page.context.clear_cookies()
-        sign_in(page, server.url, "stranger@elsewhere.example")
+        page.goto(server.url)
+        sign_in(page, "stranger@elsewhere.example")
         expect(page.get_by_role("heading")).to_have_text(["This account has no access"])
         strangers_cookies = page.context.cookies()
 
-    # Until its front page has been opened, a fresh server runs the other pages without app.py.
+    # A fresh server runs the first page that it is asked for without app.py.
     with start_server() as server, listening(browser) as (page, received):
-        for cookies, heading in (([], "Sign in to EyeMap"), (strangers_cookies, "This account has no access")):
+        for cookies, heading in ((strangers_cookies, "This account has no access"), ([], "Sign in to EyeMap")):
+            page.context.clear_cookies()
             page.context.add_cookies(cookies)
             for name in PAGES:
                 turned_away(page, f"{server.url}/{name}", heading)
