@@ -15,6 +15,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Rewrites the tables in docs/performance.md. SECTIONS="pipeline viewer" measures only some.
+benchmarks: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(SECTIONS)
+
 # The simulated sample data, and the demo model that is trained on it.
 demo: .venv/installed
 	$(BIN)/python -m eyemap_core.cohorts.simulator
