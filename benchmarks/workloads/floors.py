@@ -34,4 +34,4 @@ def pipeline(path: str, warm_up: str = "") -> Work:
 
 def read(path: str, header_lines: str) -> Work:
     reading = csv.ReadOptions(skip_rows=int(header_lines), autogenerate_column_names=True)
-    return lambda: csv.read_csv(path, reading, csv.ParseOptions("\t", invalid_row_handler=lambda _: "skip"))
+    return lambda: csv.read_csv(path, reading, csv.ParseOptions(delimiter="\t", invalid_row_handler=lambda _: "skip"))

@@ -17,7 +17,7 @@ def person_means(values: Floats, person: Ints) -> Floats:
     return np.bincount(owner, values) / np.bincount(owner)
 
 
-def deal_folds(is_case: Bools, n_folds: int, rng: np.random.Generator) -> Ints:
+def deal_folds(is_case: Bools, n_folds: int, rng: "np.random.Generator") -> Ints:
     """A fold for each person, with each group spread evenly over the folds."""
     order = rng.permutation(len(is_case))
     folds = np.empty(len(order), int)
@@ -25,7 +25,7 @@ def deal_folds(is_case: Bools, n_folds: int, rng: np.random.Generator) -> Ints:
     return folds
 
 
-def row_folds(is_case: Bools, person: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
+def row_folds(is_case: Bools, person: Ints, n_folds: int, rng: "np.random.Generator") -> Ints:
     """A fold for each row, shared by all of a person's. There are fewer folds if a group is too small for them."""
     _, first, owner = np.unique(person, return_index=True, return_inverse=True)
     smaller_group = int(np.bincount(is_case[first]).min())

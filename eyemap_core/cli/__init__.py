@@ -1,5 +1,6 @@
 """The `eyemap` command. Each command imports its libraries when it runs, so that the others stay quick."""
 
+import gc
 import sys
 
 import typer
@@ -33,6 +34,7 @@ cli.command()(restore)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # By default the collector goes over the libraries again and again while they load.
     try:
         cli(prog_name="eyemap")
     except EyeMapError as error:

@@ -21,6 +21,7 @@ VELOCITY_MS = 12
 _STAMP_JITTER_MS = 10
 _MAX_PAUSE_MS, _MAX_GROWTH = 600, 4
 _SPIKE_MS = 5
+_FILTERED_AT_ONCE, _ALIGNED = 2**15, 64
 
 
 def degrees(x_px: Floats, y_px: Floats, screen: Screen) -> Points:
@@ -61,7 +62,12 @@ class Trace:
         taps = np.arange(2 * half) - (half - 0.5)
         taps *= 1000 / self.interval_ms / (taps @ taps)
         pairs = self.place_deg.view(np.float32).reshape(1, -1, 2)
-        slopes = cv2.filter2D(pairs, -1, taps[None], anchor=(half - 1, 0), borderType=cv2.BORDER_REPLICATE)
+        slopes, margin = np.empty_like(pairs), _ALIGNED * (2 + half // _ALIGNED)
+        for start in range(0, len(self), _FILTERED_AT_ONCE):  # OpenCV is several times slower on one long row.
+            first, stop = max(0, start - margin), start + _FILTERED_AT_ONCE
+            part = pairs[:, first : stop + margin]
+            filtered = cv2.filter2D(part, -1, taps[None], anchor=(half - 1, 0), borderType=cv2.BORDER_REPLICATE)
+            slopes[:, start:stop] = filtered[:, start - first : stop - first]
         return slopes.reshape(-1).view(np.complex64)
 
     @cached_property

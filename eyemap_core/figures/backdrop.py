@@ -30,15 +30,12 @@ def _decoded(image: bytes | None, width: int, height: int) -> Pixels:
         picture = open_picture(image, "The stimulus")
         if picture.has_transparency_data:
             *_, alpha = cv2.split(rgba := np.asarray(picture.convert("RGBA").resize((width, height))))
-            pixels = blend(pixels, cv2.cvtColor(rgba, cv2.COLOR_RGBA2BGR), alpha.astype(np.float32) / 255)
+            opacity = alpha.astype(np.float32) / 255
+            pixels[:] = cv2.blendLinear(cv2.cvtColor(rgba, cv2.COLOR_RGBA2BGR), pixels, opacity, 1 - opacity)
         else:
             pixels[:] = cv2.cvtColor(np.asarray(picture.convert("RGB").resize((width, height))), cv2.COLOR_RGB2BGR)
     pixels.flags.writeable = False
     return pixels
-
-
-def blend(under: Pixels, over: Pixels, opacity: NDArray[np.float32]) -> Pixels:
-    return np.asarray(cv2.blendLinear(over, under, opacity, 1 - opacity), np.uint8)
 
 
 def png(pixels: Pixels) -> bytes:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..measures import aoi
 from ..records import Floats, MeasuredTrial, View
-from .backdrop import Pixels, backdrop, blend
+from .backdrop import Pixels, backdrop
 from .layers import (
     CELLS,
     HEAT,
@@ -24,6 +24,8 @@ from .layers import (
 
 _INK, _WHITE = (40, 40, 40), (255, 255, 255)
 _KEY_SHARE = 0.06
+_LEVELS = 100
+"""Steps of a tint. More cannot be told apart, and make the PNG slower to write."""
 
 
 def picture(trial: MeasuredTrial, view: View, display: Display = Display()) -> Pixels:
@@ -38,10 +40,14 @@ def _colours(ramp: Ramp, shares: Floats) -> Floats:
 
 
 def _tinted(ground: Pixels, ramp: Ramp, shares: Floats, opacity: float, interpolation: int) -> Pixels:
-    colours, size = _colours(ramp, shares), ground.shape[1::-1]
-    tint = cv2.resize(colours[..., :3].astype(np.uint8), size, interpolation=interpolation)
-    alpha = cv2.resize((opacity * colours[..., 3]).astype(np.float32), size, interpolation=interpolation)
-    return blend(ground, np.asarray(tint, np.uint8), np.asarray(alpha, np.float32))
+    levels = np.rint(shares.clip(0, 1) * _LEVELS).astype(np.uint8)
+    spread = cv2.cvtColor(cv2.resize(levels, ground.shape[1::-1], interpolation=interpolation), cv2.COLOR_GRAY2BGR)
+    colours = _colours(ramp, np.arange(256) / _LEVELS)[None]
+    alpha = opacity * colours[..., 3:]
+    showing, tint = (
+        cv2.LUT(spread, np.rint(each).astype(np.uint8)) for each in (255 - 255 * alpha, colours[..., :3] * alpha)
+    )
+    return np.asarray(cv2.add(cv2.multiply(ground, showing, showing, 1 / 255), tint, tint), np.uint8)
 
 
 def _write(pixels: Pixels, text: str, centre: tuple[float, float], height: float, colour: tuple[int, ...]) -> None:
