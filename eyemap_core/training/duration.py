@@ -7,14 +7,14 @@ from .pairings import CLASSIFIERS, Pairing
 from .settings import TrainingSettings
 from .workers import worker_count
 
-# Seconds of one processor core: for a fit on 100 trials, and to pass 100 pictures through a frozen trunk.
+# Rough seconds of one processor core: for a fit on 100 trials, and to pass 100 pictures through a frozen trunk.
 FIT_S = {"svm": 0.05, "knn": 0.02, "ann": 2, "cnn": 0.8, "vnet": 0.3, "vgg16": 120, "resnet50": 50, "alexnet": 120}
 TRUNK_S = {"vgg16": 40, "resnet50": 15}
 START_S = 15
 
 
 def expected_seconds(settings: TrainingSettings, n_trials: int) -> float:
-    """Right to within a factor of about three, since computers and early stopping vary."""
+    """Only a guide: computers and early stopping vary."""
     splits = 1 + (3 if settings.scheme == "paper" else settings.folds * settings.repeats)
     fused = sum(_split_s(settings.candidates(view), settings) for view in VIEWS)
     further = sum(_split_s((each,), settings) for each in settings.further)

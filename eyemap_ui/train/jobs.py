@@ -11,7 +11,7 @@ from eyemap_ui.models.choice import show_next
 from eyemap_ui.page import refusals
 from eyemap_ui.text import plain
 
-REFRESH_S = 1.5
+REFRESH_S = 2
 COLOURS = {State.RUNNING: "blue", State.FINISHED: "green", State.FAILED: "red", State.INTERRUPTED: "orange"}
 
 

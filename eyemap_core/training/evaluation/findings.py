@@ -7,10 +7,10 @@ from ...scoring.evaluation import ALWAYS_CASE, CHANCE, EXPLORATORY_BELOW, VIEWIN
 
 
 def with_interval(estimate: Estimate | None, sign: str = "") -> str:
-    """As "0.88 (0.74 to 0.95)"; a `sign` of "+" suits a difference."""
+    """As "0.88 (0.74 to 0.95)"; a `sign` of "+" suits a difference, where "−0.00" says that zero is inside."""
     if estimate is None:
         return "too few people"
-    value, low, high = (f"{each:{sign}z.2f}" for each in (estimate.value, estimate.low, estimate.high))
+    value, low, high = (f"{each:{sign}.2f}" for each in (estimate.value, estimate.low, estimate.high))
     return f"{value} ({low} to {high})".replace("-", "−")
 
 
