@@ -1,4 +1,4 @@
-"""Waiting for a page, with no more delay than a frame."""
+"""Waiting for a page, and timing it."""
 
 import time
 from collections.abc import Callable
@@ -8,6 +8,8 @@ from playwright.sync_api import Page
 from .timing import Run
 
 PATIENCE_MS = 300_000
+NO_GPU = "--disable-gpu"
+"""Without a GPU, Chromium would emulate one, on the cores that are being measured."""
 IDLE = "document.querySelector('[data-testid=stApp]')?.dataset.testScriptState == 'notRunning'"
 DRAWING = """[document, ...Array.from(document.querySelectorAll('iframe'), frame => frame.contentDocument)]
     .map(each => each?.querySelector('.js-plotly-plot:has(.main-svg .scatterlayer .trace)')).find(Boolean)
@@ -23,7 +25,7 @@ def until(page: Page, act: Callable[[], object], *conditions: str) -> Run:
     """From the action until every JavaScript condition holds."""
     start = time.perf_counter()
     act()
-    page.wait_for_function(" && ".join(f"({each})" for each in conditions), timeout=PATIENCE_MS)
+    page.wait_for_function(" && ".join(f"({each})" for each in conditions), polling=10, timeout=PATIENCE_MS)
     return Run(time.perf_counter() - start)
 
 

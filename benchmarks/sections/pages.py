@@ -14,7 +14,7 @@ from tests.browser.driving import Server, chromium, new_page, serve, settle
 
 from .. import inputs
 from ..bench import Bench
-from ..browsing import DRAWING, IDLE, PATIENCE_MS, press, shows, until, visit
+from ..browsing import DRAWING, IDLE, NO_GPU, PATIENCE_MS, press, shows, until, visit
 from ..table import Row, growth
 from ..timing import Run, Timing, interleaved
 
@@ -30,7 +30,7 @@ _LOADED = {
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    with chromium() as browser, serve(inputs.data_folder(bench, 100)) as usual:
+    with chromium(NO_GPU) as browser, serve(inputs.data_folder(bench, 100)) as usual:
         with serve(inputs.data_folder(bench, 10_000)) as heavy:
             yield from _stored_visits(bench, browser, (usual, heavy))
         with closing((page := new_page(browser)).context):

@@ -10,7 +10,7 @@ from eyemap_core.records.shipped import APP
 from tests.browser.driving import chromium, free_port, new_page, running, settle
 
 from ..bench import ROOT, Bench, peers_program
-from ..browsing import DRAWING, IDLE, press, shows, visit
+from ..browsing import DRAWING, IDLE, NO_GPU, press, shows, visit
 from ..table import Row, against
 from ..timing import Run, Timing
 
@@ -74,7 +74,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         App([peers_program("scanpath-studio"), "--no-persist"], DRAWING, _studio_switch),
         App([*streamlit, empty], shows("Ready"), lambda page: press(page, ".stButton button", shows("Pressed"))),
     )
-    with chromium() as browser:
+    with chromium(NO_GPU) as browser:
         rounds = [[_session(bench, browser, app) for app in apps] for _ in range(bench.rounds(3))]
     for step, title in enumerate(_STEPS):
         yield _row(title, *(Timing.of([session[step] for session in own]) for own in zip(*rounds, strict=True)))

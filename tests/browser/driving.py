@@ -59,11 +59,11 @@ def running(command, data_dir, port, env=None):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     """The Chromium on PATH, else the one that `playwright install chromium` fetched."""
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
 
 
 def new_page(browser, width=1366, height=768, **options):
