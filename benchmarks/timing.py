@@ -53,7 +53,7 @@ def interleaved(rounds: int, *contenders: Callable[[], Run]) -> list[list[Run]]:
 
 
 def timed(command: Sequence[object], folder: Path, environment: Mapping[str, str]) -> tuple[Run, str]:
-    """A whole process, and what it printed. Its peak is that of the summed resident sizes of it and its descendants."""
+    """A whole process, and what it printed. Its peak memory includes its descendants'."""
     start, peaks, ended = time.perf_counter(), [0], threading.Event()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     process = psutil.Popen(list(map(str, command)), cwd=folder, env=environment, **pipes)
@@ -69,13 +69,18 @@ def timed(command: Sequence[object], folder: Path, environment: Mapping[str, str
 def _watch(process: psutil.Process, peaks: list[int], ended: threading.Event) -> None:
     family = [process]
     while not ended.wait(_SAMPLE_S):
-        peaks.append(sum(map(_resident, family)))
+        peaks.append(_resident(family))
         if len(peaks) % _SAMPLES_PER_CENSUS == 0:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
 
 
-def _resident(process: psutil.Process) -> int:
-    with suppress(psutil.Error):
-        return process.memory_info().rss
-    return 0
+def _resident(family: Sequence[psutil.Process]) -> int:
+    """The libraries that processes share count once, where the system tells them apart."""
+    own, shared = 0, [0]
+    for process in family:
+        with suppress(psutil.Error):
+            memory = process.memory_info()
+            shared.append(getattr(memory, "shared", 0))
+            own += memory.rss - shared[-1]
+    return own + max(shared)
