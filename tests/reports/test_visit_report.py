@@ -30,7 +30,9 @@ def renamed(analysis, participant):
 
 
 def pdf_pages(*arguments, **options):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(report_pdf(*arguments, **options))).pages]
+    return [
+        " ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(report_pdf(*arguments, **options))).pages
+    ]
 
 
 def csv_rows(analysis):
