@@ -54,7 +54,9 @@ def analyze(
     if model is None and visit.simulated:
         chosen = options.chosen_model("demo")
     demonstrate, details = demonstrate or model == "demo", {"age": age} if age else {}
-    analysis = scoring.analyze(visit, chosen, protocol=stated, geometry=geometry, demonstrate=demonstrate, details=details)
+    analysis = scoring.analyze(
+        visit, chosen, protocol=stated, geometry=geometry, demonstrate=demonstrate, details=details
+    )
     standings = {}
     if chosen and analysis.score.fused is not None:
         from ..scoring import reference

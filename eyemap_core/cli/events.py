@@ -5,9 +5,19 @@ from typing import Annotated
 
 import typer
 
-from ..records import ColumnMapping, Detector, DetectorSettings, GeometryError, ReadError, resolve_screen
+from ..records import ColumnMapping, Detector, DetectorSettings, GeometryError, resolve_screen
 from .mapping import column_options
-from .options import DistanceMm, Output, ProtocolFile, ScreenMm, ScreenPx, prepare_output, say_left_out, stated_geometry, stated_protocol
+from .options import (
+    DistanceMm,
+    Output,
+    ProtocolFile,
+    ScreenMm,
+    ScreenPx,
+    prepare_output,
+    say_left_out,
+    stated_geometry,
+    stated_protocol,
+)
 
 _USUAL = DetectorSettings()
 
@@ -35,13 +45,7 @@ def events(
 
     geometry, known = stated_geometry(screen, screen_mm, distance_mm), stated_protocol(protocol)
     settings = DetectorSettings(detector, velocity_deg_s, dispersion_deg, min_fixation_ms)
-    trials = read_recording(
-        file,
-        geometry=geometry,
-        mapping=mapping,
-        protocol=known,
-        skipped=say_left_out
-    )
+    trials = read_recording(file, geometry=geometry, mapping=mapping, protocol=known, skipped=say_left_out)
     prepare_output(output, file)
     found, faults, assumed = [], [], set[str]()
     for trial in trials:

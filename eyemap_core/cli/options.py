@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..records import Geometry, GeometryError, Protocol
+from ..records import Geometry, GeometryError, Protocol, ReadError
 from ..records.shipped import DEMO_MODEL
 
 if TYPE_CHECKING:
@@ -56,3 +56,13 @@ def chosen_model(choice: str) -> "Model | None":
     from ..scoring import load_model
 
     return load_model(DEMO_MODEL if choice == "demo" else Path(choice))
+
+
+def prepare_output(output: Path, recording: Path) -> None:
+    if output.exists() and output.samefile(recording):
+        raise ReadError(f"{output.name} is the recording itself, and would be overwritten. Choose another output.")
+    output.parent.mkdir(parents=True, exist_ok=True)
+
+
+def say_left_out(error: Exception) -> None:
+    typer.echo(f"Left out: {error}", err=True)

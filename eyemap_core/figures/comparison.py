@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from ..records import MeasuredTrial
 from ..scoring.reference import Standing
-from .chart import figure
+from .chart import Trace, figure
 from .style import CASE, CONTROL, NEUTRAL, SERIES, plain
 
 _ROW_PX = 44
@@ -19,16 +19,16 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
 
 def among_controls(standings: Sequence[Standing]) -> go.Figure:
     """One row per measure, each on its own scale from its lowest to its highest value."""
-    dots: dict[str, list] = defaultdict(list)
-    own: dict[str, list] = defaultdict(list)
+    dots: Trace = defaultdict(list)
+    own: Trace = defaultdict(list)
     for row, each in enumerate(standings):
         low, span = min(each.controls[0], each.value), np.ptp([*each.controls, each.value])
         for trace, values in ((dots, each.controls), (own, [each.value])):
             trace["x"] += [0.5 if np.isclose(span, 0) else (value - low) / span for value in values]
             trace["y"] += [row] * len(values)
             trace["text"] += [each.measure.format(value) for value in values]
-    marks = {"mode": "markers", "hoverinfo": "text"}
-    traces = [
+    marks: Trace = {"mode": "markers", "hoverinfo": "text"}
+    traces: list[Trace] = [
         dots | marks | {"name": "Controls", "marker": {"color": CONTROL, "size": 9, "opacity": 0.5}},
         own | marks | {"name": "This visit", "marker": {"color": CASE, "size": 14, "symbol": "diamond"}},
         {"x": [0], "y": [0], "yaxis": "y2", "opacity": 0, "showlegend": False, "hoverinfo": "skip"},

@@ -19,7 +19,7 @@ def replay_data(trial: MeasuredTrial) -> dict[str, Any]:
     """Arrays are little-endian float32 in base64. Without samples, `speed` is all NaN."""
     events = trial.events
     time_ms, x_px, y_px, speed = _from_samples(trial) or _from_fixations(trial)
-    arrays = {"time": time_ms, "x": x_px, "y": y_px, "speed": speed}
+    arrays: dict[str, ArrayLike] = {"time": time_ms, "x": x_px, "y": y_px, "speed": speed}
     arrays |= {"kind": events.kind, "start": events.start_ms, "end": events.end_ms, "eventX": events.x_px}
     arrays["eventY"] = events.y_px
     return {

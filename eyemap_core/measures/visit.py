@@ -48,7 +48,8 @@ def measure_visit(
             results[index] = _measure(replace(gaze, part_a_ms=_part_a_ms(gaze, [trial for trial, _ in results])))
     task = _of_the_task(results, protocol)
     quality = visit_quality(
-        [(stimulus_title(trial.stimulus.name), len(trial.events.fixations), found) for trial, found in task]
+        [(stimulus_title(trial.stimulus.name), len(trial.events.fixations), found) for trial, found in task],
+        trails={stimulus_title(trial.stimulus.name) for trial, _ in task if trial.stimulus.targets},
     )
     measures, unavailable = _summed_up([trial for trial, _ in task if trial.quality.usable])
     trials = tuple(trial for trial, _ in results)

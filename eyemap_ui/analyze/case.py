@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from eyemap_core.readers import ColumnMapping, MappingNeeded, read_visit
+from eyemap_core.readers import ColumnMapping, read_visit
 from eyemap_core.records import Analysis, Correction, Geometry, MeasuredVisit, Protocol, User, Visit
 from eyemap_core.records.shipped import DEMO_MODEL
 from eyemap_core.reports import wording
@@ -147,6 +147,8 @@ def _changes(stored: OpenedVisit | None, analysis: Analysis) -> list[str]:
     if stored is None:
         return []
     outdated = "The protocol has changed since this result. Analyse the visit again on the Protocol page."
-    saved, shown = (None if each is None else wording.probability(each) for each in (stored.result.fused, analysis.score.fused))
+    saved, shown = (
+        None if each is None else wording.probability(each) for each in (stored.result.fused, analysis.score.fused)
+    )
     differs = f"This is not the saved result, which was {saved} on {stored.result.at:%Y-%m-%d}."
     return [outdated] * stored.result.out_of_date + [differs] * (saved not in (None, shown))

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from eyemap_core.readers import read_visit
 from eyemap_core.records import Visit
 from eyemap_core.records.shipped import SAMPLE_VISITS
-from eyemap_core.readers import read_visit
 from eyemap_ui.handover import chosen_visit, forget_visit
 from eyemap_ui.uploads import contents, upload_key
 
@@ -41,7 +41,9 @@ def choose_source() -> Source:
     if chosen := chosen_visit():
         st.session_state.pop(_UPLOAD, None)
         source = Source(f"{chosen.visit}.{chosen.result}", visit_key=chosen.visit, result_key=chosen.result)
-    elif not (source := st.session_state.get(_UPLOAD)):
+    elif _UPLOAD in st.session_state:
+        source = st.session_state[_UPLOAD]
+    else:
         path = st.selectbox("Or a simulated sample", sorted(SAMPLE_VISITS.iterdir()), format_func=_sample_title)
         return _sample(path)
     st.button("Close this visit", icon=":material/close:", on_click=_close, width="stretch")

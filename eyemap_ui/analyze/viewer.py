@@ -50,7 +50,10 @@ def main_overlay(measured: MeasuredVisit, key: str) -> None:
             label_visibility="collapsed",
         )
         with st.popover("Display", icon=":material/tune:", size="medium"):
-            display = replace(_display(trial, f"{key}.{measured.trials.index(trial)}"), layers=tuple(layers))
+            display = replace(
+                _display(trial, f"{key}.{measured.trials.index(trial)}"),
+                layers=tuple(view for view in VIEWS if view in layers),
+            )
     show_chart(overlay(trial, display), "overlay")
     if not trial.quality.usable:
         st.caption(f":red[This trial is not used.] {plain(' '.join(trial.quality.reasons[:1]))}")
