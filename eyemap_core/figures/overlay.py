@@ -94,7 +94,7 @@ def _map(box: Box, values: Floats, ramp: Ramp, span: tuple[float, float], unit: 
         "type": "heatmap",
         "z": values.astype(np.float32),
         **{"x0": box.left_px + dx / 2, "dx": dx, "y0": box.top_px + dy / 2, "dy": dy},
-        **{"zmin": span[0], "zmax": span[1], "zsmooth": "best", "colorscale": _scale(ramp)},
+        **{"zmin": span[0], "zmax": span[1], "zsmooth": "fast", "colorscale": _scale(ramp)},
         "colorbar": _key(title, unit),
         "hovertemplate": f"%{{z:.2f}} {unit}<extra></extra>",
     }
