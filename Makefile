@@ -22,7 +22,8 @@ benchmarks: .venv/installed-dev
 # The simulated sample data, and the demo model that is trained on it.
 demo: .venv/installed
 	$(BIN)/python -m eyemap_core.cohorts.simulator
-	$(BIN)/eyemap train sample_data/cohort -o models/demo
+	$(BIN)/eyemap train sample_data/cohort -o models/demo --tuning tpe --trials 8 --repeats 1 \
+		--also heatmap:svm --also heatmap:knn --also scanpath:knn --also aoi:svm --also aoi:knn
 
 # The versions that are installed, for each dependency in pyproject.toml.
 requirements:
