@@ -24,7 +24,7 @@ _LOADED = {
     "Cohort": shows("Try the simulated cohort"),
     "Train": shows("Choose a cohort"),
     "Models": "document.querySelector('.js-plotly-plot .main-svg')",
-    "Protocol": shows("Search"),
+    "Protocol": shows("New protocol"),
     "Admin": shows("Audit log"),
 }
 
