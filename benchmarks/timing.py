@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-SLOW_S = 20
+SLOW_S = 15
 _SAMPLE_S, _SAMPLES_PER_CENSUS = 0.01, 50
 
 

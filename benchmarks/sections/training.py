@@ -12,7 +12,7 @@ from ..timing import Timing, interleaved
 def rows(bench: Bench) -> Iterator[Row]:
     given = round(bench.size(30, 1)), *inputs.group_sizes(bench, 40), bench.seed
     sides = (partial(bench.workload, f"networks.{side}_fold", *given) for side in ("our", "keras"))
-    ours, keras = map(Timing.of_work, interleaved(bench.rounds(2), *sides))
+    ours, keras = map(Timing.of_work, interleaved(1, *sides))
     yield race("One fold of the default trio, 40 people × 3 stimuli", ours, "Keras `fit` at 224×224", keras, 10)
     for title in ("VGG16", "ResNet50"):
         passes = partial(bench.workload, "networks.transfer", title.lower())
