@@ -11,6 +11,8 @@ from .workers import worker_count
 FIT_S = {"svm": 0.05, "knn": 0.02, "ann": 2, "cnn": 0.8, "vnet": 0.3, "vgg16": 120, "resnet50": 50, "alexnet": 120}
 TRUNK_S = {"vgg16": 40, "resnet50": 15}
 START_S = 15
+# An epoch draws only so many trials; further ones add to the validation alone.
+EPOCH_TRIALS, BEYOND_AN_EPOCH = 256, 0.15
 
 
 def expected_seconds(settings: TrainingSettings, n_trials: int) -> float:
@@ -19,8 +21,9 @@ def expected_seconds(settings: TrainingSettings, n_trials: int) -> float:
     fused = sum(_split_s(settings.candidates(view), settings) for view in VIEWS)
     further = sum(_split_s((each,), settings) for each in settings.further)
     trunks = sum(TRUNK_S.get(each.classifier, 0) for each in (*settings.fused, *settings.further))
-    work_s = splits * (fused * (1 + settings.permutations) + further) + trunks
-    return START_S + work_s * n_trials / 100 / worker_count(settings.workers)
+    fitted = min(n_trials, EPOCH_TRIALS) + BEYOND_AN_EPOCH * max(n_trials - EPOCH_TRIALS, 0)
+    work_s = (splits * (fused * (1 + settings.permutations) + further) * fitted + trunks * n_trials) / 100
+    return START_S + work_s / worker_count(settings.workers)
 
 
 def _split_s(candidates: tuple[Pairing, ...], settings: TrainingSettings) -> float:

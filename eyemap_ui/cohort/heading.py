@@ -59,7 +59,7 @@ def notices(user: User, opened: Opened) -> None:
 def _notes(opened: Opened) -> Iterator[str]:
     study = opened.study
     if study.simulated:
-        yield f":orange-badge[Simulated] {SIMULATED}"
+        yield f":violet-badge[Simulated] {SIMULATED}"
     if study.assumed:
         yield f":material/straighten: Assumed, for measures in degrees: {' and '.join(study.assumed[:2])}."
     if opened.files and (missing := without_picture(study.cohort.protocol, opened.viewers, opened.chosen.draft)):

@@ -19,7 +19,7 @@ from .display import heading, table
 def status(shown: Shown) -> None:
     stored = shown.stored
     if shown.evaluation.simulated:
-        st.badge("Simulated", color="orange", icon=":material/science:")
+        st.badge("Simulated", color="violet")
     if stored and stored.active:
         st.badge("Active", color="green", icon=":material/check:")
     elif stored:
