@@ -1,4 +1,6 @@
+import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -8,6 +10,7 @@ from eyemap_core.records import VIEWS, StoreError, User
 from eyemap_core.stimuli import STANDARD
 from eyemap_core.store import open_store
 from eyemap_core.store.jobs import Jobs, State
+from eyemap_core.store.jobs.processes import run_while
 from eyemap_core.training import Pairing, TrainingSettings
 
 ADMIN = User("ada", is_admin=True)
@@ -17,7 +20,7 @@ ENDLESS = QUICK.model_copy(update={"permutations": 10_000, "workers": 2})
 
 
 def until(condition):
-    for _ in range(3000):
+    for _ in range(1500):
         if found := condition():
             return found
         time.sleep(0.1)
@@ -105,3 +108,11 @@ def test_only_an_administrator_may_train(jobs):
     with pytest.raises(StoreError, match="Only an administrator"):
         jobs.submit(User("bo"), COHORT, QUICK, "mine")
     assert jobs.all() == []
+
+
+def test_a_process_started_just_before_its_parent_died_is_not_left_behind(tmp_path):
+    child = [sys.executable, "-c", "import time; time.sleep(60)"]
+    parent = f"import subprocess; print(subprocess.Popen({child!r}).pid)"
+    assert run_while(lambda: True, [sys.executable, "-c", parent], tmp_path, tmp_path / "log") == 0
+    with suppress(psutil.NoSuchProcess):
+        assert not is_alive(psutil.Process(int((tmp_path / "log").read_text())))

@@ -8,12 +8,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 from ...scoring.bundle import copy_bundle
 from ...training import train
 from .job import JobFiles, Report, Request, reason_for
-from .processes import POLL_S, stop
+from .processes import FAMILY, POLL_S, stop_family
 
 
 class Reporter:
@@ -39,7 +37,7 @@ class Reporter:
                     files.write(latest)
                     written = latest
             time.sleep(POLL_S)
-        stop(psutil.Process().children(recursive=True))
+        stop_family(os.environ[FAMILY])
         os._exit(1)
 
 
