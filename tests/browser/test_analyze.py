@@ -71,7 +71,10 @@ def traces(page, chart):
 
 
 def expect_probabilities(page, score):
-    numbers = [probability(value) for value in (score.fused, *(stream.probability for stream in score.streams))]
+    numbers = [
+        probability(value)
+        for value in (score.fused, *(stream.probability for stream in score.streams if stream.weight))
+    ]
     expect(page.locator(".st-key-result .number")).to_have_text(numbers)
 
 
@@ -191,7 +194,7 @@ def test_two_saved_visits_give_a_trend_and_a_report_that_agrees_with_the_page(op
     table = {(row["trial"], row["key"]): float(row["value"] or "nan") for row in rows if row["key"] != "quality"}
     shown = opened.locator(".st-key-result .number").all_inner_texts()
     probabilities = {"fused": result["score"]["fused"]} | {
-        each["view"]: each["probability"] for each in result["score"]["streams"]
+        each["view"]: each["probability"] for each in result["score"]["streams"] if each["weight"]
     }
     for (key, value), text in zip(probabilities.items(), shown, strict=True):
         assert (table["", key], probability(value)) == (value, text)
@@ -229,7 +232,7 @@ def test_a_trial_can_be_ignored(opened, tmp_path):
     path = write_visit(simulated("SIM-practice", 12), tmp_path)
     upload(opened, path, shows="SIM-practice")
     opened.get_by_text("Trials and stimuli").click()
-    opened.get_by_role("combobox", name="Trial 1").click()
+    opened.get_by_role("combobox", name="Trial 1").fill("Ignore")
     opened.get_by_role("option", name="Ignore this trial").click()
     opened.get_by_role("button", name="Use these trials").click()
     expect(opened.locator(".st-key-heading")).to_contain_text("2 trials")

@@ -31,7 +31,7 @@ def test_a_simulated_visit_is_scored_without_tensorflow(files, tmp_path):
     run = eyemap("analyze", files / "simulated.txt", "-o", tmp_path, "--report", python=["-X", "importtime"])
     result = result_in(tmp_path)
     assert result["score"]["fused"] == pytest.approx(
-        np.mean([each["probability"] for each in result["score"]["streams"]])
+        np.mean([each["probability"] for each in result["score"]["streams"] if each["weight"]])
     )
     assert (result["quality"]["verdict"], result["trials"][0]["measures"]["targets_reached"]) == ("usable", 20)
     assert len(list(tmp_path.glob("*.png"))) == 9
