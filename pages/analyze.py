@@ -43,8 +43,9 @@ if case:
 with st.sidebar:
     mapping_notice(source.key)
     choices.model_and_protocol()
-    if case:
-        with st.expander("Trials and stimuli"):
+    if case and (trials := st.expander("Trials and stimuli", key="analyze.trials", on_change="rerun")).open:
+        with trials:
             choices.stimulus_form(source.key, case.as_read, case.inputs.protocol)
-    with st.expander("Screen"):
-        choices.screen_form(source.key, case.stated_screen if case else screen)
+    if (geometry := st.expander("Screen", key="analyze.screen", on_change="rerun")).open:
+        with geometry:
+            choices.screen_form(source.key, case.stated_screen if case else screen)

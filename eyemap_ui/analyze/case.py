@@ -65,6 +65,12 @@ def _demo_model() -> Model:
     return load_model(DEMO_MODEL)
 
 
+@st.cache_resource(show_spinner=False)
+def _sample_analysis(name: str, _analyse: Callable[[], Analysis]) -> Analysis:
+    """An untouched sample is the same for every visitor."""
+    return _analyse()
+
+
 def open_case(user: User, source: Source, choices: Choices) -> Case:
     stored: OpenedVisit | None = None
     unread: Mapping[str, str] = {}
@@ -98,7 +104,10 @@ def open_case(user: User, source: Source, choices: Choices) -> Case:
         )
 
     made_from = (key, choices, inputs, model and model.summary.id, stored and (stored.patient, stored.stored))
-    analysis = remembered("analysis", made_from, lambda: analysed(inputs.corrections))
+    if source.sample and choices == Choices() and not inputs.corrections:
+        analysis = _sample_analysis(source.key, lambda: analysed(()))
+    else:
+        analysis = remembered("analysis", made_from, lambda: analysed(inputs.corrections))
     return Case(
         key, source, choices, as_read, inputs, model, analysis, lambda each: analysed(each).measured, stored, unread
     )

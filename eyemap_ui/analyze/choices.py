@@ -16,11 +16,11 @@ _MOST_LISTED = 60
 
 @dataclass(frozen=True)
 class Choices:
-    model: str
-    protocol: str
-    geometry: Geometry | None
-    stimuli: tuple[str | None, ...] | None
-    demonstrate: bool
+    model: str = AUTOMATIC
+    protocol: str = AUTOMATIC
+    geometry: Geometry | None = None
+    stimuli: tuple[str | None, ...] | None = None
+    demonstrate: bool = False
 
 
 def choices_for(source: str) -> Choices:
