@@ -61,11 +61,14 @@ def test_a_patient_is_found_edited_and_erased_and_a_backup_restored(page, clinic
     store.visits.edit(NURSE, visit, VisitDetails(notes="![saved](first)"))
     press(dialog, "Save")
     expect(dialog.get_by_role("alert")).to_contain_text("Someone else changed")
+    settle(page)
     press(dialog, "Close")
     expect(dialog).to_have_count(0)
+    settle(page)
 
     press(page, "Change label")
-    dialog.get_by_role("combobox").fill("PD")
+    settle(page)
+    dialog.get_by_role("combobox", name="Group").fill("PD")
     page.keyboard.press("Enter")
     finish(page, "Save")
     assert store.patients.get(visit.patient).group == "PD"
