@@ -1,13 +1,13 @@
 """What the store holds to set a visit against: the clinic's controls, and the patient's other visits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..figures.comparison import Point
 from ..measures import measure_visit
 from ..records import MeasuredVisit, Verdict
 from ..scoring.reference import Control, Reference
 from .clinic import Store
-from .entries import StoredResult, StoredVisit
+from .entries import ProtocolVersion, StoredResult, StoredVisit
 
 MOST_AVERAGED = 40
 """An average heatmap needs each control's gaze read again, and changes little beyond this many."""
@@ -38,7 +38,9 @@ def _usable(quality: dict[str, str]) -> bool:
     return quality["verdict"] != Verdict.RECORD_AGAIN
 
 
-def course(store: Store, history: Sequence[tuple[StoredVisit, StoredResult]], measure: str | None) -> list[Point]:
+def course(
+    history: Sequence[tuple[StoredVisit, StoredResult]], versions: Mapping[str, ProtocolVersion], measure: str | None
+) -> list[Point]:
     """A measure, or with None the fused score, at each usable, dated visit.
 
     Visits share a series only with one protocol version and, for a measure, one set of usable stimuli or, for the
@@ -50,7 +52,7 @@ def course(store: Store, history: Sequence[tuple[StoredVisit, StoredResult]], me
         value = result.content["measures"].get(measure) if measure else result.fused
         if value is None or visit.details.date is None or not _usable(result.content["quality"]):
             continue
-        version = store.protocols.get(result.version)
+        version = versions[result.version]
         series = f"{version.name}, version {version.number}"
         if measure:
             stimuli = frozenset(trial["stimulus"] for trial in result.content["trials"] if _usable(trial["quality"]))

@@ -27,7 +27,8 @@ def over_time(case: Case) -> None:
     if held is None or len(history) < 2:
         st.info("Save this visit under a patient who has another, and their course appears here.")
         return
-    options = [key for key, each in MEASURES.items() if each.behaviour and course(store, history, key)]
+    versions = {key: store.protocols.get(key) for key in {result.version for _, result in history}}
+    options = [key for key, each in MEASURES.items() if each.behaviour and course(history, versions, key)]
     first = next((at for at, key in enumerate(options) if MEASURES[key].headline), 0)
     key = st.selectbox("Measure", options, first, lambda each: MEASURES[each].title, width=320)
     left, right = st.columns(2, gap="large")
@@ -35,9 +36,9 @@ def over_time(case: Case) -> None:
         if key:
             measure = MEASURES[key]
             title = f"{measure.title} ({measure.unit})" if measure.unit else measure.title
-            show_chart(trend(course(store, history, key), title), "trend-measure")
+            show_chart(trend(course(history, versions, key), title), "trend-measure")
     with right:
-        if scores := course(store, history, None):
+        if scores := course(history, versions, None):
             show_chart(trend(scores, "Fused probability", (0, 1.05)), "trend-score")
     st.caption(
         "Only visits with the same protocol, model and medication state are joined; those with no date or an "
