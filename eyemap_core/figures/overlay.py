@@ -1,13 +1,12 @@
 """Gaze over the stimulus, as Plotly figures in screen pixels and at the stimulus's true shape."""
 
-from typing import Any
-
 import numpy as np
 import plotly.graph_objects as go
 
 from ..measures import aoi
 from ..records import Box, Events, Floats, MeasuredTrial, Stimulus
 from .backdrop import backdrop_uri
+from .chart import Trace
 from .layers import (
     CELLS,
     HEAT,
@@ -23,7 +22,6 @@ from .layers import (
 from .style import plain
 
 DIVERGING: Ramp = ((0, 114, 178, 0.9), (0, 114, 178, 0.45), (200, 200, 200, 0.0), (213, 94, 0, 0.45), (213, 94, 0, 0.9))
-Trace = dict[str, Any]
 _LINE = "rgba(70,95,120,0.6)"
 
 

@@ -1,6 +1,5 @@
 """The queue. A thread of the server attends each job: it waits its turn, runs the worker and files the model."""
 
-import datetime as dt
 import pickle
 import secrets
 import shutil
@@ -16,6 +15,7 @@ from ...records import Cohort, Geometry, StoreError, User
 from ...training import TrainingSettings
 from ..entries import checked_name
 from ..files import private_folder, written_whole
+from ..schema import now
 from .job import Ending, Job, JobFiles, Report, Request, State, reason_for
 from .processes import POLL_S, run_while
 
@@ -53,7 +53,7 @@ class Jobs:
         files = self._new_files(user)
         with written_whole(files.cohort) as file:
             pickle.dump((cohort, self._patient_keys(cohort)), file)
-        request = Request(name=name, user=user, at=_now(), settings=settings, geometry=geometry, version=version)
+        request = Request(name=name, user=user, at=now(), settings=settings, geometry=geometry, version=version)
         return self._start(files, request)
 
     def cancel(self, user: User, key: str) -> None:
@@ -71,7 +71,7 @@ class Jobs:
         files = self._new_files(user)
         old.cohort.replace(files.cohort)
         self.dismiss(user, key)
-        return self._start(files, job.request.model_copy(update={"user": user, "at": _now()}))
+        return self._start(files, job.request.model_copy(update={"user": user, "at": now()}))
 
     def dismiss(self, user: User, key: str) -> None:
         """Forget a job that has ended, and its copy of the cohort."""
@@ -146,7 +146,3 @@ class Jobs:
         model = self._store.models.add(request.user, files.bundle, request.name, request.version)
         shutil.rmtree(files.work, ignore_errors=True)
         return Ending(state=State.FINISHED, model_id=model.id)
-
-
-def _now() -> dt.datetime:
-    return dt.datetime.now(dt.UTC)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...classifiers import logistic
 from ...records import Bools, Floats, Groups, Ints
 from ...scoring.evaluation import AGE_AND_SEX, ALWAYS_CASE, QUALITY, VIEWING_TIME
 from ..audit import Profile
@@ -46,7 +47,7 @@ def _out_of_fold(inputs: Floats, is_case: Bools, folds: Ints) -> Floats:
         known = np.ma.masked_invalid(inputs[~tested])
         scaled = (inputs - known.mean(axis=0).filled(0)) / (known.std(axis=0).filled(0) + 1e-9)
         design = np.column_stack([np.ones(len(folds)), np.nan_to_num(scaled).clip(-5, 5)])
-        probabilities[tested] = _logistic(design[tested] @ _fit(design[~tested], is_case[~tested]))
+        probabilities[tested] = logistic(design[tested] @ _fit(design[~tested], is_case[~tested]))
     return probabilities
 
 
@@ -56,11 +57,7 @@ def _fit(design: Floats, is_case: Bools) -> Floats:
     ridge = np.diag([1e-6, *np.ones(design.shape[1] - 1)])
     coefficients = np.zeros(design.shape[1])
     for _ in range(NEWTON_STEPS):
-        p = _logistic(design @ coefficients)
+        p = logistic(design @ coefficients)
         gradient = design.T @ (weights * (is_case - p)) - ridge @ coefficients
         coefficients += np.linalg.solve((design.T * weights * p * (1 - p)) @ design + ridge, gradient)
     return coefficients
-
-
-def _logistic(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
