@@ -7,7 +7,7 @@ import numpy as np
 
 from ..measures import MEASURES, Measure
 from ..records import Bools, Estimate, Floats
-from .study import Study, age_of
+from .study import Study, age_or_nan
 
 FEWEST_PER_GROUP = 3
 _LEAST_SHARE_WITH_AGE = 0.8
@@ -38,7 +38,7 @@ def group_table(study: Study, stimulus: str | None = None) -> list[Difference]:
     """Each measure that varies and that enough people have. `p_corrected` is Holm's, over the rows of the table."""
     people = [*study.members(False), *study.members(True)]
     is_case = np.array([person.is_case for person in people], bool)
-    ages = np.array([age_of(person) for person in people])
+    ages = np.array([age_or_nan(person) for person in people])
     rows = []
     for measure in MEASURES.values():
         values = np.array([study.value(person, measure.key, stimulus) for person in people])

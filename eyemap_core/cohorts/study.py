@@ -17,6 +17,7 @@ from ..records import (
     Participant,
     Progress,
     Verdict,
+    age_of,
     no_progress,
     stimulus_key,
 )
@@ -106,7 +107,7 @@ class Study:
             "No group" if is_case is None else self.cohort.groups.name(is_case),
             len(people),
             sum(len(person.visits) for person in people),
-            tuple(age for age in map(age_of, people) if math.isfinite(age)),
+            tuple(age for age in map(age_or_nan, people) if math.isfinite(age)),
             Counter(str(person.details["sex"]).capitalize() for person in people if "sex" in person.details),
             Counter(visit.quality.verdict for visit in map(self.best_visit, people) if visit),
         )
@@ -130,9 +131,8 @@ class Study:
         return {**unusable, **self.cohort.left_out}
 
 
-def age_of(person: Participant) -> float:
-    age = person.details.get("age")
-    return float(age) if isinstance(age, int | float) else math.nan
+def age_or_nan(person: Participant) -> float:
+    return age_of(person.details) or math.nan
 
 
 def relabelled(cohort: Cohort, labels: Mapping[str, bool | None]) -> Cohort:

@@ -12,5 +12,5 @@ from .progress import Progress, no_progress
 from .protocol import Box, Protocol, Stimulus, Target, stimulus_key
 from .score import CLOSE_MARGIN, VIEW_TITLES, VIEWS, Analysis, Estimate, ModelSummary, Score, StreamScore, View
 from .screen import Geometry, Screen, resolve_screen
-from .trial import Cohort, Groups, Participant, Recording, Trial, Visit
+from .trial import Cohort, Groups, Participant, Recording, Trial, Visit, age_of
 from .user import User

@@ -9,6 +9,8 @@ from .pictures import Pictures
 from .protocol import Protocol
 from .screen import Geometry
 
+_OLDEST = 120
+
 
 @dataclass(frozen=True)
 class Recording:
@@ -57,6 +59,15 @@ class Participant:
     is_case: bool | None
     visits: tuple[Visit, ...]
     details: Mapping[str, str | float] = field(default_factory=dict)
+
+
+def age_of(details: Mapping[str, str | float]) -> float | None:
+    """The age in a label sheet's row, unless it is absent or a code for "unknown" such as 999."""
+    try:
+        age = float(details.get("age", ""))
+    except ValueError:
+        return None
+    return age if 0 < age <= _OLDEST else None
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,22 @@ import numpy as np
 
 from ..classifiers import logistic
 from ..measures import MEASURES
-from ..records import Floats, Ints, MeasuredTrial, MeasuredVisit, Pictures, Score, StreamScore, Trial, fingerprint
+from ..records import (
+    Floats,
+    Ints,
+    MeasuredTrial,
+    MeasuredVisit,
+    Pictures,
+    Score,
+    StreamScore,
+    Trial,
+    age_of,
+    fingerprint,
+)
 from ..views import AnyTrial, stimulus_name
 from .cautions import Circumstances, disagreement, few_stimuli
 from .fusion import fuse
 from .model import Model
-from .reference import age_of
 from .scope import count_stimuli, named
 from .streams import Stream
 

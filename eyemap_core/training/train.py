@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..records import Bools, Cohort, Floats, Geometry, Progress, no_progress
+from ..records import Bools, Cohort, Floats, Geometry, Progress, age_of, no_progress
 from ..scoring import Model, fuse
 from ..scoring.bundle import check_replaceable, save_model
 from ..scoring.cautions import Circumstances
 from ..scoring.evaluation import Evaluation, Permutation
 from ..scoring.model import HeldOut, held_out_probabilities
-from ..scoring.reference import Reference, age_of
+from ..scoring.reference import Reference
 from ..scoring.streams import Stream
 from .candidates import Slot, slots_for
 from .card import model_card

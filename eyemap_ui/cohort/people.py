@@ -5,7 +5,7 @@ from statistics import fmean, stdev
 
 import streamlit as st
 
-from eyemap_core.cohorts.study import GroupSummary, Study, age_of
+from eyemap_core.cohorts.study import GroupSummary, Study, age_or_nan
 from eyemap_core.records import Participant, Verdict
 
 from ..cohort_state import Draft, revise
@@ -79,7 +79,7 @@ def _label_table(study: Study, draft: Draft, editable: bool) -> None:
     table = {
         "Participant": [study.name(person) for person in everyone],
         "Group": [study.group(person) or _NO_GROUP for person in everyone],
-        "Age": [age_of(person) for person in everyone],
+        "Age": [age_or_nan(person) for person in everyone],
         "Visits": [len(person.visits) for person in everyone],
         "Trials": [sum(len(visit.trials or visit.pictures) for visit in person.visits) for person in everyone],
         "Recording": [_quality(study, person) for person in everyone],

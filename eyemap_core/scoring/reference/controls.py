@@ -9,25 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ...records import BundleError, Floats, MeasuredVisit, Participant, stimulus_key
+from ...records import BundleError, Floats, MeasuredVisit, Participant, age_of, stimulus_key
 from ...views import heatmap
 
 FILE_NAME = "reference.npz"
 WHOLE_VISIT = "/visit/"
 MAP_SHAPE = (32, 32)
 MOST_BYTES = 2**30
-OLDEST = 120
 
 Measures = Mapping[str, float | None]
-
-
-def age_of(details: Mapping[str, str | float]) -> float | None:
-    """The age in a label sheet's row, unless it is absent or a code for "unknown" such as 999."""
-    try:
-        age = float(details.get("age", ""))
-    except ValueError:
-        return None
-    return age if 0 < age <= OLDEST else None
 
 
 @dataclass(frozen=True, eq=False)

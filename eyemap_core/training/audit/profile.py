@@ -8,9 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ...measures import MEASURES
-from ...records import MeasuredTrial, MeasuredVisit, Participant, Verdict
+from ...records import MeasuredTrial, MeasuredVisit, Participant, Verdict, age_of
 from ...scoring.evaluation import Person
-from ...scoring.reference import age_of
 from .fingerprints import fingerprints
 
 MOST_LISTED = 12
