@@ -39,10 +39,8 @@ def analyze(
     from ..reports.picture_files import picture_files
     from ..reports.result import result_csv, result_json
 
-    geometry, stated = options.stated_geometry(screen, screen_mm, distance_mm), options.stated_protocol(protocol)
-    chosen = options.chosen_model(model or "none")
-    if chosen and not protocol and not chosen.summary.simulated:
-        stated = chosen.protocol
+    geometry, chosen = options.stated_geometry(screen, screen_mm, distance_mm), options.chosen_model(model or "none")
+    stated = options.stated_protocol(protocol) if protocol else scoring.reading_protocol(chosen)
     if chosen and chosen.scope.pictures:
         from ..cohorts.pictures import read_picture_visit
 

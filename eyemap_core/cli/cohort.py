@@ -53,17 +53,15 @@ def read_any_cohort(
     """A cohort that a `model` is to score needs no labels, and is read with the model's protocol if it has none."""
     from ..cohorts import read_cohort
     from ..cohorts.pictures import file_names, holds_pictures, read_picture_cohort
+    from ..scoring import reading_protocol
 
     if holds_pictures([path]):
         return read_picture_cohort([path], progress)
-    stated = stated_protocol(protocol) if protocol else None
-    has_own = stated or any(name.casefold().endswith("protocol.toml") for name in file_names(path))
-    if model and not has_own and not model.summary.simulated:
-        stated = model.protocol
+    has_own = protocol or any(name.casefold().endswith("protocol.toml") for name in file_names(path))
     return read_cohort(
         path,
         geometry=geometry,
-        protocol=stated,
+        protocol=stated_protocol(protocol) if has_own else reading_protocol(model),
         mapping=mapping,
         labels=labels,
         labelled=not model,

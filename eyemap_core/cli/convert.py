@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..records import ColumnMapping
+from ..records import ColumnMapping, counted
 from .mapping import column_options
 from .options import (
     DistanceMm,
@@ -42,4 +42,4 @@ def convert(
     prepare_output(output, file)
     write_tidy(trials, output)
     formats = ", ".join(dict.fromkeys(trial.recording.format for trial in trials))
-    typer.echo(f"Wrote {len(trials)} trial{'s' * (len(trials) > 1)} to {output} ({formats}).")
+    typer.echo(f"Wrote {counted(len(trials), 'trial')} to {output} ({formats}).")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..records import ColumnMapping, Detector, DetectorSettings, GeometryError, resolve_screen
+from ..records import ColumnMapping, Detector, DetectorSettings, GeometryError, counted, resolve_screen
 from .mapping import column_options
 from .options import (
     DistanceMm,
@@ -61,6 +61,6 @@ def events(
         raise GeometryError(f"{file.name}, {faults[0]}")
     write_events(found, output)
     fixations = sum(len(each.fixations) for _, each in found)
-    typer.echo(f"Wrote {len(trials)} trial{'s' * (len(trials) > 1)} to {output} ({fixations} fixations).")
+    typer.echo(f"Wrote {counted(len(trials), 'trial')} to {output} ({counted(fixations, 'fixation')}).")
     for note in [*faults, *(f"Assumed, since nothing states it: {each}." for each in sorted(assumed))]:
         typer.echo(note, err=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..records import VIEWS, DetectorSettings, EyeMapError
+from ..records import VIEWS, DetectorSettings, EyeMapError, first_few
 from ..records.mapping import ColumnMapping, LabelMapping
 from ..records.measured import Detector
 from . import options
@@ -107,9 +107,7 @@ def _settings(preset: str, use: list[str], also: list[str], given: dict[str, obj
 
 
 def _left_out(selection: "Selection") -> list[str]:
-    from ..scoring.scope import named
-
     lines = [f"Left out {name}: {reason}" for name, reason in selection.left_out.items()]
     if selection.unused:
-        lines.append(f"Stimuli outside the protocol, or seen by too few, are not used: {named(selection.unused)}.")
+        lines.append(f"Not used, being outside the protocol or seen by too few: {first_few(selection.unused)}.")
     return lines

@@ -23,16 +23,13 @@ class Areas:
     def size(self) -> int:
         return math.prod(self.shape)
 
-    def _tally(self, area: Ints, weights: Floats | None = None) -> Floats:
-        return np.bincount(area + 1, weights, self.size + 1)[1:].reshape(self.shape).astype(float)
-
     @cached_property
     def dwell_ms(self) -> Floats:
-        return self._tally(self.area, self.fixations.duration_ms)
+        return tally(self.area, self.shape, self.fixations.duration_ms)
 
     @cached_property
     def count(self) -> Floats:
-        return self._tally(self.area)
+        return tally(self.area, self.shape)
 
     @cached_property
     def first_ms(self) -> Floats:
@@ -44,7 +41,7 @@ class Areas:
     @cached_property
     def revisits(self) -> Floats:
         """Entries after the first."""
-        return np.maximum(self._tally(_without_repeats(self.area)) - 1, 0)
+        return np.maximum(tally(_without_repeats(self.area), self.shape) - 1, 0)
 
     @cached_property
     def transitions(self) -> Ints:
@@ -61,6 +58,11 @@ class Areas:
     def transition_entropy(self) -> float:
         """Of the next area given this one, on the same scale."""
         return max(_bits(self.transitions) - _bits(self.transitions.sum(1)), 0) / math.log2(max(self.size, 2))
+
+
+def tally(area: Ints, shape: tuple[int, ...], weights: Floats | None = None) -> Floats:
+    """How often each area occurs, or the sum of its weights. -1 is outside them all."""
+    return np.bincount(area + 1, weights, math.prod(shape) + 1)[1:].reshape(shape).astype(float)
 
 
 def _without_repeats(area: Ints) -> Ints:

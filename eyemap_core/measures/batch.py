@@ -66,7 +66,7 @@ def _digest(visit: Visit, protocol: Protocol, geometry: Geometry, settings: Dete
         replace(each, trial=replace(each.trial, samples=None), stimulus=Stimulus("")) for each in whole.trials
     )
     bare = replace(whole, trials=trials, visit=replace(visit, trials=tuple(each.trial for each in trials)))
-    return Digested(bare, tuple(map(fingerprint, visit.pictures or visit.trials)))
+    return Digested(bare, tuple(map(fingerprint, visit.contents)))
 
 
 def _with_stimuli(digested: Digested, protocol: Protocol) -> Digested:

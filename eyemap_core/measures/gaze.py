@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..events import Points, degrees
-from ..records import Bools, Box, Events, Floats, Kind, Samples, Screen, Stimulus, Trail, Trial
+from ..records import Bools, Events, Floats, Kind, Samples, Screen, Stimulus, Trail, Trial
 from .alignment import follow_trail
 from .aoi import GRID, Areas, grid_over
 
@@ -100,8 +100,7 @@ class Gaze:
 
     @cached_property
     def grid(self) -> Areas:
-        box = self.stimulus.box or Box(0, 0, *self.screen.size_px)
-        return grid_over(box, self.fixations, GRID)
+        return grid_over(self.stimulus.box_on(self.screen.size_px), self.fixations, GRID)
 
     @cached_property
     def trail(self) -> Trail:

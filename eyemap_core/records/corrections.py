@@ -1,8 +1,7 @@
 """Changes that a user may accept to rescue a recording. `trial` is the trial's index in its visit."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,3 @@ class Trim:
 
 
 Correction = Offset | BetterEye | Trim
-_KINDS: dict[str, type[Correction]] = {"offset": Offset, "eye": BetterEye, "trim": Trim}
-
-
-def correction_from(fields: Mapping[str, Any]) -> Correction:
-    """The inverse of `dataclasses.asdict`."""
-    return _KINDS[fields["kind"]](**fields)

@@ -76,7 +76,7 @@ class MeasuredTrial:
     @property
     def box(self) -> Box:
         """The part of the screen that the stimulus covers."""
-        return self.stimulus.box or Box(0, 0, *self.screen.size_px)
+        return self.stimulus.box_on(self.screen.size_px)
 
     def normalised(self, events: Events) -> tuple[Floats, Floats]:
         """Positions as fractions of the stimulus, from its top left; outside 0 to 1 is off it."""

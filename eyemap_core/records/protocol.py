@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from .arrays import Floats
 from .screen import Geometry
 
+_Position = TypeVar("_Position", float, Floats)
 _PICTURE_SUFFIX = re.compile(r"\.(png|jpe?g|bmp|gif|tiff?|webp)$")
 
 
@@ -34,7 +36,7 @@ class Box:
         width, height = size_px[0] * scale, size_px[1] * scale
         return cls((screen_px[0] - width) / 2, (screen_px[1] - height) / 2, width, height)
 
-    def fractions(self, x_px: Floats, y_px: Floats) -> tuple[Floats, Floats]:
+    def fractions(self, x_px: _Position, y_px: _Position) -> tuple[_Position, _Position]:
         """Positions as fractions of the box, from its top left."""
         return (x_px - self.left_px) / self.width_px, (y_px - self.top_px) / self.height_px
 
@@ -61,6 +63,9 @@ class Stimulus:
     image: bytes | None = field(default=None, repr=False)
     box: Box | None = None
     targets: tuple[Target, ...] = ()
+
+    def box_on(self, screen_px: tuple[int, int]) -> Box:
+        return self.box or Box(0, 0, *screen_px)
 
 
 @dataclass(frozen=True)

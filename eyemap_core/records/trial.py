@@ -47,6 +47,11 @@ class Visit:
     pictures: tuple[Pictures, ...] = ()
 
     @property
+    def contents(self) -> tuple[Trial | Pictures, ...]:
+        """Its trials, whether as gaze or as rendered pictures."""
+        return self.pictures or self.trials
+
+    @property
     def simulated(self) -> bool:
         return bool(self.trials) and all(trial.recording.simulated for trial in self.trials)
 

@@ -44,9 +44,8 @@ def result_dict(analysis: Analysis, standings: Mapping[str, "Standing"] = {}) ->
 
 
 def _score(score: Score) -> dict[str, Any]:
-    return {"status": "not scored" if score.fused is None else "scored", "result": wording.headline(score)} | asdict(
-        score
-    )
+    status = "not scored" if score.fused is None else "scored"
+    return {"status": status, "result": wording.headline(score), **asdict(score)}
 
 
 def _findings(measured: MeasuredVisit | MeasuredTrial) -> dict[str, Any]:

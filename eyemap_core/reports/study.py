@@ -1,43 +1,19 @@
 """A cohort's measures and group table as a workbook, and a label sheet to fill in."""
 
-import io
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from ..cohorts.differences import Difference, group_table
 from ..cohorts.study import Study
 from ..measures import MEASURES
 from ..records import Groups, MeasuredTrial, MeasuredVisit
+from .spreadsheet import workbook
 
-Rows = Iterable[Sequence[object]]
 METHOD = (
     "Each person counts once, with the mean of their usable visits. Differences are cases minus controls, at equal age "
     "where ages are known, with 95% intervals that allow unequal spread. The effect size is the difference in pooled "
     "standard deviations. Corrected p-values are Holm's, over all the measures in the table."
 )
 SIMULATED = "These people are simulated. The figures show how EyeMap works, and say nothing about any disease."
-
-
-def workbook(sheets: Mapping[str, Rows]) -> bytes:
-    """Each sheet's first row is its heading. Text is written as text, never as a formula or a link."""
-    import xlsxwriter
-
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        bold, as_text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 1)
-            sheet.set_column(0, 0, 24, as_text)
-            sheet.set_column(1, 200, 16)
-            for row, cells in enumerate(rows):
-                for column, cell in enumerate(cells):
-                    if isinstance(cell, int | float):
-                        if math.isfinite(cell):
-                            sheet.write_number(row, column, cell)
-                    elif cell:
-                        sheet.write_string(row, column, str(cell), None if row else bold)
-    return content.getvalue()
 
 
 def template_sheet(ids: Sequence[str] = ()) -> bytes:

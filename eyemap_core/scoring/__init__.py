@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .analysis import analyze, protocol_for, score_participant
+from .analysis import analyze, protocol_for, reading_protocol, score_participant
 from .fusion import fuse
 from .model import Model
 from .scores import score_visit

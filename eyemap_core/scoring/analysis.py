@@ -44,6 +44,11 @@ def score_participant(
     return score_person(visits, model, demonstrate=demonstrate, details=participant.details)
 
 
+def reading_protocol(model: Model | None) -> Protocol:
+    """What to read files with when no protocol is given, before it is known whether they are simulated."""
+    return model.protocol if model and not model.evaluation.simulated else Protocol()
+
+
 def protocol_for(visit: Visit, model: Model | None, given: Protocol | None = None) -> Protocol:
     """The given protocol, completed from the model's. A simulated screen says nothing about a real one."""
     given = given or Protocol()

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..records import CLOSE_MARGIN, VIEW_TITLES, Groups, MeasuredTrial, StreamScore
-from .scope import named
+from ..records import CLOSE_MARGIN, VIEW_TITLES, Groups, MeasuredTrial, StreamScore, first_few
 
 _RATE_RATIO = 1.25
 _LESS_SURE = "so the result is less certain."
@@ -37,7 +36,7 @@ class Circumstances:
             )
         known = {tracker.casefold() for tracker in training.trackers}
         if known and (others := [each for each in self.trackers if each.casefold() not in known]):
-            yield f"The tracker was {named(others)}, and the model learnt from {named(training.trackers)}, {_LESS_SURE}"
+            yield f"The tracker was {first_few(others)}, and the model learnt from {first_few(training.trackers)}, {_LESS_SURE}"
         rates = [each for each in self.rates_hz if not any(_alike(each, other) for other in training.rates_hz)]
         # A simulator's lists of fixations are the truth behind its samples, not another detector's work.
         if rates and training.rates_hz and not (simulated and 0 in (*rates, *training.rates_hz)):
@@ -69,4 +68,4 @@ def _alike(one_hz: float, other_hz: float) -> bool:
 
 
 def _kind(rates_hz: Sequence[float]) -> str:
-    return named(f"samples at {rate:g} Hz" if rate else "lists of fixations" for rate in rates_hz)
+    return first_few(f"samples at {rate:g} Hz" if rate else "lists of fixations" for rate in rates_hz)

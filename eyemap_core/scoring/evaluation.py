@@ -19,7 +19,7 @@ class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")
 
 
-class Stream(_Record):
+class StreamName(_Record):
     """One classifier on one view. A weight of zero means kept beside the fusion."""
 
     view: View
@@ -152,7 +152,7 @@ class Evaluation(_Record):
     simulated: bool
     scheme: str
     people: tuple[Person, ...]
-    streams: tuple[Stream, ...]
+    streams: tuple[StreamName, ...]
     results: dict[str, Result]
     best_stream: Comparison
     baselines: dict[str, Comparison]
@@ -199,7 +199,7 @@ class Evaluation(_Record):
         return ""
 
     @property
-    def best_by_view(self) -> list[Stream]:
+    def best_by_view(self) -> list[StreamName]:
         """The classifier with the highest F1 on each view."""
         on_view = ([stream for stream in self.streams if stream.view == view] for view in VIEWS)
         return [max(each, key=lambda stream: self.results[stream.key].case.f1.value) for each in on_view if each]
@@ -213,9 +213,6 @@ class Evaluation(_Record):
         pairs = zip(self.people, self.results[key].probabilities, strict=True)
         found = [(person, p) for person, p in pairs if (person.is_case, p > CHANCE) == (is_case, called_case)]
         return sorted(found, key=lambda pair: -abs(pair[1] - CHANCE))
-
-    def misclassified(self, key: str = FUSED) -> list[tuple[Person, float]]:
-        return self.cell(key, True, False) + self.cell(key, False, True)
 
 
 def save_evaluation(evaluation: Evaluation, folder: Path) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..measures import MEASURES
-from ..records import MeasuredTrial, MeasuredVisit, Pictures, stimulus_key
+from ..records import MeasuredTrial, MeasuredVisit, Pictures, first_few, stimulus_key
 from ..stimuli import stimulus_title
 from ..views import BLINK_MEASURE, AnyTrial, size_deg, stimulus_name
 
@@ -16,7 +16,6 @@ _SIZE_RATIO = 1.33
 _SHAPE_RATIO = 1.05
 _TARGET_SHIFT = 0.02
 _ENOUGH_STIMULI = 5
-_MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,7 @@ class KnownStimulus:
         if isinstance(trial, Pictures):
             return cls(trial.stimulus)
         stimulus, box = trial.stimulus, trial.box
-        targets = tuple(
-            ((each.x_px - box.left_px) / box.width_px, (each.y_px - box.top_px) / box.height_px)
-            for each in stimulus.targets
-        )
+        targets = tuple(box.fractions(each.x_px, each.y_px) for each in stimulus.targets)
         placed = (box.width_px, box.height_px) != trial.screen.size_px
         return cls(stimulus.name, stimulus.aliases, size_deg(trial), targets, placed)
 
@@ -105,7 +101,7 @@ class Scope:
         found, needed = count_stimuli(trials), min(math.ceil(len(self.stimuli) / 2), _ENOUGH_STIMULI)
         if found >= needed:
             return self._lacking(trials)
-        titles = named(stimulus_title(each.name) for each in self.stimuli)
+        titles = first_few(stimulus_title(each.name) for each in self.stimuli)
         why = [f"{stimulus_title(name)}: {why}" for name, why in skipped.items() if stimulus_key(name) in self._by_key]
         share = "its stimulus" if len(self.stimuli) == 1 else f"at least {needed} of its {len(self.stimuli)} stimuli"
         has = f"{found}" if found else "none"
@@ -129,9 +125,3 @@ class Scope:
 
 def count_stimuli(trials: Iterable[AnyTrial]) -> int:
     return len({stimulus_key(stimulus_name(trial)) for trial in trials})
-
-
-def named(names: Iterable[str]) -> str:
-    listed = list(names)
-    more = len(listed) - _MOST_NAMED
-    return ", ".join(listed[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -12,18 +12,17 @@ from ..records import (
     Ints,
     MeasuredTrial,
     MeasuredVisit,
-    Pictures,
     Score,
     StreamScore,
-    Trial,
     age_of,
     fingerprint,
+    first_few,
 )
 from ..views import AnyTrial, stimulus_name
 from .cautions import Circumstances, disagreement, few_stimuli
 from .fusion import fuse
 from .model import Model
-from .scope import count_stimuli, named
+from .scope import count_stimuli
 from .streams import Stream
 
 _STRANGE = 2.5
@@ -54,7 +53,7 @@ def score_person(
         used, left_aside = model.scope.sort(visit, any_stimulus=demonstration)
         trials += used.values()
         skipped |= left_aside
-        rows += [model.held_out.rows.get(fingerprint(as_read(visit)[index]), -1) for index in used]
+        rows += [model.held_out.rows.get(fingerprint(visit.visit.contents[index]), -1) for index in used]
     blank = replace(blank, skipped=skipped, demonstration=demonstration)
     if not (demonstration and trials) and (shortfall := model.scope.shortfall(trials, skipped)):
         return replace(blank, reason=shortfall)
@@ -66,10 +65,6 @@ def score_person(
     cautions = [] if demonstration else [*disagreement(streams, model.groups), *_cautions(model, trials, details)]
     cautions += _seen_before(model, visits, rows)
     return replace(blank, fused=fused, streams=streams, cautions=tuple(cautions), out_of_fold=max(rows) >= 0)
-
-
-def as_read(visit: MeasuredVisit) -> Sequence[Trial | Pictures]:
-    return visit.visit.pictures or visit.visit.trials
 
 
 def _refusal(visit: MeasuredVisit, model: Model, demonstrate: bool) -> str:
@@ -114,7 +109,7 @@ def _cautions(model: Model, trials: Sequence[AnyTrial], details: Mapping[str, st
     yield from recorded.unlike(model.circumstances, model.evaluation.simulated)
     yield from few_stimuli(count_stimuli(trials), len(model.scope.stimuli))
     if missing := model.scope.unmeasured(trials):
-        yield f"The model had to do without: {named(MEASURES[key].title.lower() for key in missing)}."
+        yield f"The model had to do without: {first_few(MEASURES[key].title.lower() for key in missing)}."
     if any(_strangeness(stream, trials) > _STRANGE for stream in model.streams):
         yield "This gaze is far from both of the model's groups, so resembling one of them means little."
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..classifiers import LiteNetwork
 from ..records import VIEWS, CohortError, Floats, Progress, View, stimulus_key
-from ..scoring.evaluation import Stream
+from ..scoring.evaluation import StreamName
 from ..views import AnyTrial, Form, stimulus_name
 from .fitting import Table
 from .imagenet import weights_file
@@ -39,10 +39,10 @@ class Slot:
     candidates: tuple[Candidate, ...]
 
     @property
-    def stream(self) -> Stream:
+    def stream(self) -> StreamName:
         """As the evaluation names it."""
         title = self.candidates[0].title if len(self.candidates) == 1 else CHOSEN_IN_FOLDS
-        return Stream(view=self.view, classifier=title, weight=self.weight)
+        return StreamName(view=self.view, classifier=title, weight=self.weight)
 
 
 def slots_for(selection: Selection, settings: TrainingSettings, progress: Progress) -> list[Slot]:

@@ -8,7 +8,7 @@ from importlib.metadata import version
 import numpy as np
 
 from .. import __version__
-from ..records import Protocol
+from ..records import Protocol, first_few
 from ..scoring.evaluation import Evaluation
 from .evaluation import tables
 
@@ -74,11 +74,10 @@ def _counted(values: Sequence[str]) -> str:
 
 def _protocol(protocol: Protocol) -> str:
     names = [stimulus.name for stimulus in protocol.stimuli]
-    more = "…" if len(names) > MOST_STIMULI_NAMED else ""
     screen = protocol.geometry
     facts = [
         f"Name: {protocol.name}" if protocol.name else "",
-        f"Stimuli ({len(names)}): {', '.join(names[:MOST_STIMULI_NAMED])}{more}",
+        f"Stimuli ({len(names)}): {first_few(names, MOST_STIMULI_NAMED)}",
         f"Screen: {screen.width_px} × {screen.height_px} px" if screen.size_px else "",
         f"Screen width: {screen.width_mm:.0f} mm" if screen.width_mm else "",
         f"Viewing distance: {screen.distance_mm:.0f} mm" if screen.distance_mm else "",

@@ -37,7 +37,6 @@ class Family:
     inputs: tuple[Input, ...]
     defaults: Parameters = field(default_factory=dict)
     ranges: dict[str, Range] = field(default_factory=dict)
-    is_network: bool = True
 
 
 def _network(title: str, learning_rate: float, *inputs: Input) -> Family:
@@ -46,8 +45,8 @@ def _network(title: str, learning_rate: float, *inputs: Input) -> Family:
 
 _FLAT: tuple[Input, ...] = ("measures", "image", "binarised", "transitions")
 CLASSIFIERS: dict[ClassifierName, Family] = {
-    "svm": Family("SVM", (*_FLAT, "embedding"), {"C": 1.0, "gamma": 0.3}, _SVM_RANGES, is_network=False),
-    "knn": Family("KNN", _FLAT, is_network=False),
+    "svm": Family("SVM", (*_FLAT, "embedding"), {"C": 1.0, "gamma": 0.3}, _SVM_RANGES),
+    "knn": Family("KNN", _FLAT),
     "ann": _network("ANN", 3e-4, "measures", "binarised", "image", "transitions"),
     "cnn": _network("CNN", 1e-3, "image"),
     "vnet": _network("VNet", 1e-3, "image"),

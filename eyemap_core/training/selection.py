@@ -22,10 +22,11 @@ from ..records import (
     Participant,
     Progress,
     Protocol,
+    first_few,
     stimulus_key,
 )
 from ..records.cache import Cache
-from ..scoring.scope import KnownStimulus, Scope, named
+from ..scoring.scope import KnownStimulus, Scope
 from ..stimuli import LAYOUTS
 from ..views import AnyTrial, stimulus_name
 
@@ -120,7 +121,7 @@ def _scope(members: Sequence[Member], protocol: Protocol) -> tuple[Scope, tuple[
     unused = tuple(stimulus_name(shown[key][0]) for key in sorted(set(shown) - set(kept) - {NO_STIMULUS}))
     if shown and not kept:
         raise CohortError(
-            f"No stimulus was seen by {_FEWEST_VIEWERS} people of each group. The recordings name {named(unused)}. "
+            f"No stimulus was seen by {_FEWEST_VIEWERS} people of each group. The recordings name {first_few(unused)}. "
             "Give a stimulus the same name in every recording, or list its names as aliases in protocol.toml."
         )
     usual = (sorted(map(KnownStimulus.of, shown[key]), key=lambda each: each.size_deg) for key in sorted(kept))

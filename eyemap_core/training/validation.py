@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..classifiers.people import deal_folds
-from ..records import Bools, Floats, Ints
+from ..records import Bools, Floats, Ints, counted
 from .candidates import Slot
 from .fitting import Fit, Outcome
 from .settings import TrainingSettings
@@ -31,8 +31,7 @@ class Validated:
 def scheme_words(settings: TrainingSettings) -> str:
     if settings.scheme == "paper":
         return "The paper's three stratified 80/20 runs, split by participant"
-    repeats = f"{settings.repeats} repeat{'s' * (settings.repeats > 1)}"
-    return f"Stratified {settings.folds}-fold cross-validation by participant, {repeats}"
+    return f"Stratified {settings.folds}-fold cross-validation by participant, {counted(settings.repeats, 'repeat')}"
 
 
 def outer_folds(is_case: Bools, settings: TrainingSettings) -> Ints:

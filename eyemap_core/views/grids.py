@@ -33,4 +33,4 @@ def transition_maps(trial: MeasuredTrial) -> Floats:
 
 
 def _tally(x: Floats, y: Floats, weights: Floats | None = None) -> Floats:
-    return np.bincount(aoi.cells(x, y, GRID) + 1, weights, GRID**2 + 1)[1:].reshape(GRID, GRID).astype(float)
+    return aoi.tally(aoi.cells(x, y, GRID), (GRID, GRID), weights)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from eyemap_core.cohorts.simulator import SCREEN, simulate_cohort
-from eyemap_core.reports.study import workbook
+from eyemap_core.reports.spreadsheet import workbook
 from eyemap_core.stimuli import STANDARD, trail_stimulus
 
 PICTURES = dict(zip(STANDARD, ("TMT A.png", "TMT letters.png", "TMT dense.png"), strict=True))

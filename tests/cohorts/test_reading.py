@@ -9,7 +9,7 @@ from eyemap_core.cohorts.stimuli import overruling, viewers, without_stimuli
 from eyemap_core.readers import ColumnMapping, MappingNeeded
 from eyemap_core.records import Box, CohortError, Geometry, GeometryError, Groups
 from eyemap_core.records.shipped import DEMO_MODEL
-from eyemap_core.reports.study import workbook
+from eyemap_core.reports.spreadsheet import workbook
 from tests.cohorts.clinic import write_clinic
 from tests.readers import exports
 from tests.readers.exports import table

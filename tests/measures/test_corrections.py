@@ -1,5 +1,4 @@
-import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +13,6 @@ from eyemap_core.records import (
     Trial,
     Trim,
     Verdict,
-    correction_from,
 )
 from tests.events.traces import PLACES_DEG, pixels, planted, trial_of
 from tests.measures.listed import measured, on_items
@@ -24,7 +22,7 @@ def repaired(trial):
     before = measured(trial)
     (suggestion,) = suggest_corrections(before)
     after = measured(trial, corrections=[suggestion.correction])
-    assert after.corrections == (correction_from(json.loads(json.dumps(asdict(suggestion.correction)))),)
+    assert after.corrections == (suggestion.correction,)
     assert suggest_corrections(after) == []
     assert after.visit.trials == (trial,)
     return before, suggestion.correction, after

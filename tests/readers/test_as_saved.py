@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 from eyemap_core.readers import ColumnMapping, MappingNeeded, cells, text
 from eyemap_core.records import Geometry, GeometryError, ReadError
-from eyemap_core.reports.study import workbook
+from eyemap_core.reports.spreadsheet import workbook
 from tests.readers import exports
 from tests.readers.exports import table
 

@@ -11,7 +11,7 @@ import pytest
 
 from eyemap_core.readers import read_recording, sources, text, unpacked, workbooks
 from eyemap_core.records import EyeMapError, ReadError
-from eyemap_core.reports.study import workbook
+from eyemap_core.reports.spreadsheet import workbook
 from tests.readers import exports
 from tests.readers.exports import FIXATION_EXPORTS, SAMPLE_EXPORTS, SCREEN, table
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...measures.alignment import TIME_LIMIT_MS
 from ...records import Events, Floats, Kind, Screen, Stimulus
 from .people import Person
 
-TIME_LIMIT_MS = 300_000
 _ON_ITEM_DEG = 0.9
 _NOTICE_DEG = 14.0
 _REACH_DEG = 4.0

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...records import BundleError
-from ..scope import named
+from ...records import BundleError, first_few
 from .manifest import CARD, NAME, PREDICTIONS, read_manifest
 
 _CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -26,7 +25,7 @@ def check_replaceable(folder: Path) -> None:
     files = (path for path in folder.rglob("*") if not path.is_dir() and path.name not in _CLUTTER)
     if others := sorted({path.relative_to(folder).as_posix() for path in files} - own):
         raise BundleError(
-            f"{folder} holds files that are no part of a model: {named(others)}. Give a new folder for the model."
+            f"{folder} holds files that are no part of a model: {first_few(others)}. Give a new folder for the model."
         )
 
 

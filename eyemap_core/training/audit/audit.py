@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...records import CohortError, Groups
+from ...records import CohortError, Groups, counted, first_few
 from .confounds import Confound, confounds
 from .duplicates import duplicates
-from .profile import Profile, listed
+from .profile import MOST_NAMED, Profile
 
 FEWEST_IN_A_GROUP = 10
 STOP_AUC = 0.9
@@ -44,7 +44,7 @@ class Audit:
 
 
 def audit(profiles: Sequence[Profile], groups: Groups) -> Audit:
-    stops = [*_small_groups(profiles, groups), *map(_duplicate, duplicates(profiles))]
+    stops = [*_small_groups(profiles, groups), *map(_duplicate, duplicates({each.id: each.marks for each in profiles}))]
     found = confounds(profiles, groups)
     stops += [_confound(each) for each in found if each.auc >= STOP_AUC]
     notes = [
@@ -61,8 +61,8 @@ def _small_groups(profiles: Sequence[Profile], groups: Groups) -> Iterator[Stop]
         ids = [profile.id for profile in profiles if profile.is_case == is_case]
         if len(ids) < FEWEST_IN_A_GROUP:
             yield Stop(
-                f"The {groups.name(is_case)} group has usable recordings of {len(ids)} "
-                f"{'person' if len(ids) == 1 else 'people'}{f' ({listed(ids)})' if ids else ''}; "
+                f"The {groups.name(is_case)} group has usable recordings of {counted(len(ids), 'person', 'people')}"
+                f"{f' ({first_few(ids, MOST_NAMED)})' if ids else ''}; "
                 f"training needs at least {FEWEST_IN_A_GROUP} in each group.",
                 f"Add {FEWEST_IN_A_GROUP - len(ids)} more, or check the labels and who was left out.",
             )
@@ -70,7 +70,7 @@ def _small_groups(profiles: Sequence[Profile], groups: Groups) -> Iterator[Stop]
 
 def _duplicate(ids: Sequence[str]) -> Stop:
     return Stop(
-        f"The same recording appears under more than one id: {listed(ids)}. "
+        f"The same recording appears under more than one id: {first_few(ids, MOST_NAMED)}. "
         "The model would be tested on gaze that it had learnt.",
         "Remove the copy, or give the recordings one id if they are one person's.",
     )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...records import Bools, Groups
-from .profile import Profile, listed
+from ...records import Bools, Groups, first_few
+from .profile import MOST_NAMED, Profile
 
 MOST_LEVELS_NAMED = 6
 
@@ -59,6 +59,10 @@ def _breakdown(values: NDArray[np.generic], profiles: Sequence[Profile], groups:
     for level in levels[np.argsort(-counts, kind="stable")[:MOST_LEVELS_NAMED]]:
         here = [profile for profile, value in zip(profiles, values, strict=True) if value == level]
         members = {is_case: [each.id for each in here if each.is_case == is_case] for is_case in (False, True)}
-        parts = [f"{len(ids)} {groups.name(is_case)} ({listed(ids)})" for is_case, ids in members.items() if ids]
+        parts = [
+            f"{len(ids)} {groups.name(is_case)} ({first_few(ids, MOST_NAMED)})"
+            for is_case, ids in members.items()
+            if ids
+        ]
         sentences.append(f"“{level}”: {' and '.join(parts)}.")
     return " ".join(sentences)

@@ -10,21 +10,21 @@ import numpy as np
 from ...measures import MEASURES
 from ...records import MeasuredTrial, MeasuredVisit, Participant, Verdict, age_of
 from ...scoring.evaluation import Person
-from .fingerprints import fingerprints
+from .duplicates import fixation_runs
 
-MOST_LISTED = 12
+MOST_NAMED = 12
 USUAL_RATES_HZ = np.array([30, 50, 60, 90, 100, 120, 150, 200, 250, 300, 500, 600, 1000, 1250, 2000])
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """`sources` are the circumstances of recording, by name. People who share a fingerprint share a recording."""
+    """`sources` are the circumstances of recording, by name. People who share a mark share a recording."""
 
     id: str
     is_case: bool
     details: Mapping[str, str | float] = field(default_factory=dict)
     sources: Mapping[str, str | float] = field(default_factory=dict)
-    fingerprints: frozenset[int | str] = frozenset()
+    marks: frozenset[int | str] = frozenset()
     viewing_s: float = math.nan
     quality: Mapping[str, float] = field(default_factory=dict)
 
@@ -44,16 +44,11 @@ def profile_of(participant: Participant, visits: Sequence[MeasuredVisit]) -> Pro
         bool(participant.is_case),
         participant.details,
         {name: " and ".join(sorted({tell(each) for each in trials})) for name, tell in circumstances.items()},
-        frozenset(mark for trial in trials for mark in fingerprints(trial.events.fixations)),
+        frozenset(mark for trial in trials for mark in fixation_runs(trial.events.fixations)),
         viewing_s=float(np.nansum([trial.measures["viewing_time_s"] for trial in trials])) / len(visits),
         quality={key: _mean(visits, key) for key, measure in MEASURES.items() if not measure.behaviour}
         | {"usable share": verdicts.count(Verdict.USABLE) / len(trials)},
     )
-
-
-def listed(ids: Sequence[str]) -> str:
-    more = len(ids) - MOST_LISTED
-    return ", ".join(ids[:MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _word(value: str | float) -> str:

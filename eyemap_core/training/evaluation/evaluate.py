@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...records import VIEW_TITLES, Floats, Groups, Ints
-from ...scoring.evaluation import FUSED, Comparison, Curve, Evaluation, Permutation, Search, Stream
+from ...scoring.evaluation import FUSED, Comparison, Curve, Evaluation, Permutation, Search, StreamName
 from ..audit import Audit, Profile
 from .auc import Ranking
 from .baselines import baseline_probabilities, baseline_title
@@ -19,7 +19,7 @@ class OutOfFold:
     """Every array is (repeats, people). A person whom a repeat did not test has fold -1 and probability NaN."""
 
     folds: Ints
-    streams: Mapping[Stream, Floats]
+    streams: Mapping[StreamName, Floats]
     fused: Floats
     scheme: str
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from eyemap_core.records import VIEWS, Groups
-from eyemap_core.scoring.evaluation import Stream
+from eyemap_core.scoring.evaluation import StreamName
 from eyemap_core.training.audit import Audit, Profile
 from eyemap_core.training.evaluation import OutOfFold, evaluate
 
 TRIO = [
-    Stream(view=view, classifier=name, weight=1 / 3) for view, name in zip(VIEWS, ["CNN", "SVM", "VNet"], strict=True)
+    StreamName(view=view, classifier=name, weight=1 / 3)
+    for view, name in zip(VIEWS, ["CNN", "SVM", "VNet"], strict=True)
 ]
 
 

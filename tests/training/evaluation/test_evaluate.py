@@ -84,8 +84,9 @@ def test_the_cells_list_the_people_that_they_count():
     evaluation = examples.evaluation((1, 0, 0))
     cells = [[len(evaluation.cell("fused", true, called)) for called in (False, True)] for true in (False, True)]
     assert np.array_equal(cells, evaluation.fused.confusion)
-    assert all(person.is_case != (p > 0.5) for person, p in evaluation.misclassified())
-    assert len(evaluation.misclassified()) == cells[0][1] + cells[1][0] > 0
+    missed = evaluation.cell("fused", True, False)
+    assert missed
+    assert all(person.is_case and p <= 0.5 for person, p in missed)
 
 
 def test_subgroups_show_a_site_where_the_model_fails():
