@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..records import CLOSE_MARGIN, VIEW_TITLES, Groups, MeasuredTrial, StreamScore, first_few
 
 _RATE_RATIO = 1.25
+_EXPORTS = ("lists of fixations", "raw samples")
 _LESS_SURE = "so the result is less certain."
 
 
@@ -28,7 +29,20 @@ class Circumstances:
             tuple(sorted({_rate_hz(trial) for trial in trials})),
         )
 
-    def unlike(self, training: "Circumstances", simulated: bool) -> Iterator[str]:
+    def other_export(self, training: "Circumstances") -> str:
+        """Why these fixations cannot be compared with the training people's, or nothing.
+
+        From one recording, a tracker's software can list nearly twice the fixations that EyeMap finds.
+        """
+        kinds, learnt = ({_EXPORTS[rate > 0] for rate in each.rates_hz} for each in (self, training))
+        if not (learnt and (others := kinds - learnt)):
+            return ""
+        return (
+            f"This recording holds {others.pop()}, and the model learnt from {learnt.pop()}. The two do not give the "
+            "same fixations. Export it as the training recordings were exported."
+        )
+
+    def unlike(self, training: "Circumstances") -> Iterator[str]:
         if self.ages and training.ages and not min(training.ages) <= self.ages[0] <= max(training.ages):
             yield (
                 f"This person is {self.ages[0]:.0f}, and the model learnt from people aged {min(training.ages):.0f} "
@@ -36,12 +50,11 @@ class Circumstances:
             )
         known = {tracker.casefold() for tracker in training.trackers}
         if known and (others := [each for each in self.trackers if each.casefold() not in known]):
-            yield f"The tracker was {first_few(others)}, and the model learnt from {first_few(training.trackers)}, {_LESS_SURE}"
-        rates = [each for each in self.rates_hz if not any(_alike(each, other) for other in training.rates_hz)]
-        # A simulator's lists of fixations are the truth behind its samples, not another detector's work.
-        if rates and training.rates_hz and not (simulated and 0 in (*rates, *training.rates_hz)):
-            learnt = _kind(training.rates_hz)
-            yield f"This recording holds {_kind(rates)}, and the model learnt from {learnt}, {_LESS_SURE}"
+            learnt = first_few(training.trackers)
+            yield f"The tracker was {first_few(others)}, and the model learnt from {learnt}, {_LESS_SURE}"
+        usual = [each for each in training.rates_hz if each]
+        if usual and (rates := [each for each in self.rates_hz if each and not any(_alike(each, u) for u in usual)]):
+            yield f"This was recorded at {_in_hz(rates)}, and the model learnt from {_in_hz(usual)}, {_LESS_SURE}"
 
 
 def disagreement(streams: Sequence[StreamScore], groups: Groups) -> Iterator[str]:
@@ -67,5 +80,5 @@ def _alike(one_hz: float, other_hz: float) -> bool:
     return max(one_hz, other_hz) <= _RATE_RATIO * min(one_hz, other_hz)
 
 
-def _kind(rates_hz: Sequence[float]) -> str:
-    return first_few(f"samples at {rate:g} Hz" if rate else "lists of fixations" for rate in rates_hz)
+def _in_hz(rates_hz: Sequence[float]) -> str:
+    return first_few(f"{rate:g} Hz" for rate in rates_hz)

@@ -55,16 +55,20 @@ def score_person(
         skipped |= left_aside
         rows += [model.held_out.rows.get(fingerprint(visit.visit.contents[index]), -1) for index in used]
     blank = replace(blank, skipped=skipped, demonstration=demonstration)
-    if not (demonstration and trials) and (shortfall := model.scope.shortfall(trials, skipped)):
-        return replace(blank, reason=shortfall)
+    out_of_fold = max(rows, default=-1) >= 0
+    recorded = Circumstances.of([age_of(details)], [each for each in trials if isinstance(each, MeasuredTrial)])
+    if not (demonstration and trials):
+        reason = model.scope.shortfall(trials, skipped) or _incomparable(model, trials, recorded, out_of_fold)
+        if reason:
+            return replace(blank, reason=reason)
     log_odds = _log_odds(model, trials, np.array(rows))
     if not log_odds.size:
         return replace(blank, reason="The model was trained on this recording, and none of its runs held it out.")
     streams = tuple(_stream_score(each, own, trials) for each, own in zip(model.streams, log_odds, strict=True))
     fused = float(fuse([each.probability for each in streams], [each.weight for each in streams]))
-    cautions = [] if demonstration else [*disagreement(streams, model.groups), *_cautions(model, trials, details)]
+    cautions = [] if demonstration else [*disagreement(streams, model.groups), *_cautions(model, trials, recorded)]
     cautions += _seen_before(model, visits, rows)
-    return replace(blank, fused=fused, streams=streams, cautions=tuple(cautions), out_of_fold=max(rows) >= 0)
+    return replace(blank, fused=fused, streams=streams, cautions=tuple(cautions), out_of_fold=out_of_fold)
 
 
 def _refusal(visit: MeasuredVisit, model: Model, demonstrate: bool) -> str:
@@ -77,6 +81,20 @@ def _refusal(visit: MeasuredVisit, model: Model, demonstrate: bool) -> str:
         return " ".join(["The recording is not good enough to score.", *visit.quality.reasons[:1]])
     if visit.trials and visit.settings != model.settings:
         return "The events were detected with other settings than the model's. Analyse the visit again with this model."
+    return ""
+
+
+def _incomparable(model: Model, trials: Sequence[AnyTrial], recorded: Circumstances, out_of_fold: bool) -> str:
+    """Why a probability would say more about how this was recorded, or of what, than about the person."""
+    # A simulator's lists of fixations are the truth behind its samples, not another detector's work.
+    one_detector = model.evaluation.simulated or model.settings.detector == "vendor"
+    if not one_detector and (reason := recorded.other_export(model.circumstances)):
+        return reason
+    if not out_of_fold and any(_strangeness(stream, trials) > _STRANGE for stream in model.streams):
+        return (
+            "This gaze is far from both of the model's groups, so it resembles neither. Check that the task was the "
+            "model's. If it was, the measures show what is unusual."
+        )
     return ""
 
 
@@ -102,16 +120,13 @@ def _stream_score(stream: Stream, log_odds: Floats, trials: Sequence[AnyTrial]) 
     return StreamScore(stream.view, stream.classifier, probability(log_odds), stream.weight, parts)
 
 
-def _cautions(model: Model, trials: Sequence[AnyTrial], details: Mapping[str, str | float]) -> Iterator[str]:
+def _cautions(model: Model, trials: Sequence[AnyTrial], recorded: Circumstances) -> Iterator[str]:
     if model.evaluation.bar_to_activation:
         yield f"This model should not be used on patients. {model.evaluation.bar_to_activation}"
-    recorded = Circumstances.of([age_of(details)], [each for each in trials if isinstance(each, MeasuredTrial)])
-    yield from recorded.unlike(model.circumstances, model.evaluation.simulated)
+    yield from recorded.unlike(model.circumstances)
     yield from few_stimuli(count_stimuli(trials), len(model.scope.stimuli))
     if missing := model.scope.unmeasured(trials):
         yield f"The model had to do without: {first_few(MEASURES[key].title.lower() for key in missing)}."
-    if any(_strangeness(stream, trials) > _STRANGE for stream in model.streams):
-        yield "This gaze is far from both of the model's groups, so resembling one of them means little."
 
 
 def _seen_before(model: Model, visits: Sequence[MeasuredVisit], rows: Sequence[int]) -> Iterator[str]:

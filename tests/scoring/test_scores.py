@@ -6,7 +6,17 @@ import pytest
 
 from eyemap_core.cohorts.simulator import simulate_cohort
 from eyemap_core.measures import measure_visit
-from eyemap_core.records import DetectorSettings, Geometry, GeometryError, Groups, Offset, Protocol, Score, StreamScore
+from eyemap_core.records import (
+    DetectorSettings,
+    Events,
+    Geometry,
+    GeometryError,
+    Groups,
+    Offset,
+    Protocol,
+    Score,
+    StreamScore,
+)
 from eyemap_core.scoring import analyze, fuse, load_model, score_participant, score_visit
 from eyemap_core.scoring.cautions import Circumstances, disagreement
 from eyemap_core.stimuli import DENSE, LETTERS, NUMBERS
@@ -129,17 +139,37 @@ def test_a_person_unlike_the_training_people_gets_a_caution(model):
     assert not cautions(NEW, details={"age": np.mean(model.circumstances.ages)})
     assert "This person is 19" in cautions(NEW, details={"age": 19})
     assert "The tracker was Other" in cautions(recorded(NEW, tracker="Other"))
+
+
+def test_raw_samples_are_not_scored_by_a_model_of_a_tracker_s_own_fixations(model):
     raw = simulate_cohort(1, 0, seed=9, rate_hz=60).participants[0]
-    assert "samples at 60 Hz, and the model learnt from lists of fixations" in cautions(raw)
-    measured = measure_visit(NEW.visits[0])
-    tenfold = [replace(each, measures={key: 10 * v for key, v in each.measures.items()}) for each in measured.trials]
-    assert "far from both" in score_visit(replace(measured, trials=tuple(tenfold)), model).cautions[-1]
+    score = scored(raw, model)
+    assert score.fused is None
+    assert "holds raw samples, and the model learnt from lists of fixations" in score.reason
+    listing = iter(NEW.visits[0].trials)
+    both = with_trials(raw, lambda trial: replace(trial, events=next(listing).events))
+    assert scored(both, replace(model, settings=DetectorSettings("vendor"))).fused is not None
+    assert "holds lists of fixations" in Circumstances(rates_hz=(0,)).other_export(Circumstances(rates_hz=(60, 250)))
+    assert not Circumstances(rates_hz=(0,)).other_export(Circumstances(rates_hz=(0, 250)))
+
+
+def test_another_task_under_the_same_unnamed_trials_is_not_scored(clinic, tmp_path):
+    names = {NUMBERS: "trial 1", LETTERS: "trial 2", DENSE: "trial 3"}
+    people = tuple(renamed(each, names) for each in clinic.participants)
+    train(replace(clinic, participants=people, protocol=Protocol(clinic.protocol.geometry)), tmp_path, quick(repeats=1))
+    model, words = load_model(tmp_path), np.arange(120)
+    durations_ms = np.random.default_rng(0).normal(220, 50, len(words))
+    reading = Events.listed(260 * words, durations_ms, 200 + 80 * (words % 12), 250 + 50 * (words // 12))
+    assert scored(renamed(NEW, names), model).fused is not None
+    score = scored(with_trials(renamed(NEW, names), lambda trial: replace(trial, events=reading)), model)
+    assert score.fused is None
+    assert "far from both" in score.reason
 
 
 def test_a_rate_near_the_training_rate_gets_no_caution():
     training = Circumstances(rates_hz=(1250,))
-    assert not list(Circumstances(rates_hz=(1000,)).unlike(training, simulated=False))
-    assert list(Circumstances(rates_hz=(500,)).unlike(training, simulated=False))
+    assert not list(Circumstances(rates_hz=(1000,)).unlike(training))
+    assert list(Circumstances(rates_hz=(500,)).unlike(training))
 
 
 def test_close_calls_and_disagreement():
