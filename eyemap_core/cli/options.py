@@ -61,6 +61,8 @@ def chosen_model(choice: str) -> "Model | None":
 def prepare_output(output: Path, recording: Path) -> None:
     if output.exists() and output.samefile(recording):
         raise ReadError(f"{output.name} is the recording itself, and would be overwritten. Choose another output.")
+    if output.exists() and output.resolve().is_relative_to(recording.resolve()):
+        raise ReadError(f"{output.name} is among the recordings, and would be overwritten. Choose another output.")
     output.parent.mkdir(parents=True, exist_ok=True)
 
 

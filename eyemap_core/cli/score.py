@@ -1,5 +1,6 @@
 """`eyemap score`."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -56,7 +57,7 @@ def score(
                 scores[each.id] = Score(reason=str(error))
             progress("Scoring", done, len(people.participants))
     for name, reason in people.left_out.items():
-        if reason.startswith(name):  # A refusal of a file begins with its name.
+        if re.match(rf"{re.escape(name)}\b", reason):  # A refusal of a file begins with its name.
             typer.echo(f"Not read: {reason}", err=True)
         else:
             scores.setdefault(name, Score(reason=reason))

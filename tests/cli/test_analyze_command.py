@@ -5,12 +5,13 @@ import sys
 import numpy as np
 import pytest
 
+from eyemap_core import __version__
 from eyemap_core.cohorts.simulator import SCREEN, draw_person, simulate_visit, smi_text
 
 
 def eyemap(*arguments, python=()):
     command = [sys.executable, *python, "-m", "eyemap_core", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
 
 @pytest.fixture(scope="module")
@@ -62,3 +63,14 @@ def test_a_refusal_is_one_line(files, tmp_path, file, options, cause):
     run = eyemap("analyze", files / file, "-o", tmp_path, *options)
     assert (run.returncode, len(run.stderr.splitlines())) == (1, 1)
     assert cause in run.stderr
+
+
+def test_output_to_a_file_on_windows_can_hold_any_character(files, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    run = eyemap("analyze", files / "real.txt", "-o", tmp_path / "Łódź")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.endswith("Łódź.\n")
+
+
+def test_the_version_is_the_one_that_results_record():
+    assert eyemap("--version").stdout == f"EyeMap {__version__}\n"

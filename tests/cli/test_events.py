@@ -64,3 +64,11 @@ def test_a_refusal_names_the_cause_and_writes_nothing(gaze, options, error, word
 def test_the_recording_is_never_overwritten(gaze):
     with pytest.raises(ReadError, match="overwritten"):
         run(gaze, *SCREEN, output=gaze.name)
+
+
+def test_a_recording_in_the_given_folder_is_never_overwritten(gaze):
+    before = gaze.read_bytes()
+    for command in ("events", "convert"):
+        result = CliRunner().invoke(cli, [command, str(gaze.parent), "-o", str(gaze), *SCREEN])
+        assert "would be overwritten" in str(result.exception)
+    assert gaze.read_bytes() == before

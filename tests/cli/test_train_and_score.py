@@ -31,9 +31,10 @@ def test_a_trained_model_scores_people_without_labels_or_a_protocol(cohort, tmp_
     assert all(words in said for words in ("Heatmap: KNN", "Scanpath: SVM", "AOI grid: SVM", "Viewing time alone"))
     write_cohort(new := tmp_path / "new", 2, 1, seed=5)
     (new / "protocol.toml").unlink()
-    (new / "participants.csv").write_text("participant\nSIM5-001\nSIM5-002\nSIM5-003\n=absent\n")
+    (new / "participants.csv").write_text("participant\nSIM5-001\nSIM5-002\nSIM5-003\n=absent\nH\n")
     eyemap("score", new, "--model", tmp_path / "model", "-o", tmp_path / "scores.csv")
-    absent, *rows = table(tmp_path / "scores.csv")
+    absent, short, *rows = table(tmp_path / "scores.csv")
+    assert (short["participant"], short["status"]) == ("H", "not scored: Has a label but no recording.")
     assert (absent["participant"], absent["fused"], absent["status"][:10]) == ("'=absent", "", "not scored")
     assert [(row["status"], row["fused"]) for row in rows] == [("scored", row["scanpath"]) for row in rows] != []
     eyemap("score", cohort, "--model", tmp_path / "model", "-o", tmp_path / "scores.csv")
