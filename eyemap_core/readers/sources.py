@@ -1,20 +1,24 @@
 """The files behind a path: folders and zip archives are opened, within limits."""
 
+import lzma
 import tempfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from ..records import ReadError
+from ..records.data_folder import data_folder, is_disk_full, scratch_in
 
 MAX_FILE_BYTES = 2**30
 MAX_UNPACKED_BYTES = 8 * 2**30
 MAX_FILES = 50_000
 MAX_ARCHIVE_DEPTH = 3
-UNPACKING_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+UNPACKING_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "xl/workbook.xml", "mimetype"}
 
 
@@ -36,8 +40,8 @@ class Source:
 @contextmanager
 def unpacked(paths: Sequence[Path | str]) -> Iterator[list[Source]]:
     """Every file at or under `paths`. Members of archives last as long as the context."""
-    with tempfile.TemporaryDirectory(prefix="eyemap-") as scratch:
-        unpacker = _Unpacker(Path(scratch))
+    with ExitStack() as stack:
+        unpacker = _Unpacker(stack)
         for path in map(Path, paths):
             if not path.exists():
                 raise ReadError(f"There is no file or folder {path}. Check the name.")
@@ -51,11 +55,21 @@ def _is_clutter(name: str) -> bool:
 
 
 class _Unpacker:
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, stack: ExitStack) -> None:
         self.sources: list[Source] = []
-        self._scratch = scratch
+        self._stack = stack
         self._bytes = 0
         self._folders: set[Path] = set()
+
+    @cached_property
+    def _scratch(self) -> Path:
+        try:
+            return self._stack.enter_context(scratch_in(data_folder()))
+        except OSError as fault:
+            raise ReadError(
+                f"Archives are unpacked in {data_folder()}, which cannot be written to ({fault.strerror}). "
+                "Give the files unpacked, or set EYEMAP_DATA_DIR to another folder."
+            ) from None
 
     def add(self, path: Path, name: str, depth: int, is_root: bool = False) -> None:
         if path.is_dir() and path.resolve() not in self._folders:
@@ -86,6 +100,8 @@ class _Unpacker:
                     archive.extract(member, folder)
                 return folder
         except UNPACKING_FAULTS as fault:
+            if is_disk_full(fault):
+                raise source.refusal("cannot be unpacked: the disk is full. Free some space and try again.") from None
             if not is_root:
                 return None  # One bad archive among other files is reported with the other unreadable files.
             raise source.refusal(f"is a zip archive that cannot be unpacked ({fault}). Zip the files again.") from None
@@ -100,3 +116,7 @@ class _Unpacker:
             raise source.refusal(f"lies inside {depth} other archives. Unpack it first.")
         if any(member.flag_bits & 1 for member in members):
             raise source.refusal("is protected by a password. Unpack it first.")
+        # Windows and macOS would take two names that differ in case for one, and keep only the later file.
+        names = Counter(member.filename.replace("\\", "/").casefold() for member in members if member.file_size)
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise source.refusal(f"holds two files called {twice[0]}. Rename one of them, and zip the files again.")

@@ -1,19 +1,17 @@
 """A folder as one zip file, and back: how a model or a protocol travels."""
 
 import io
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
+from ..readers.sources import UNPACKING_FAULTS
 from ..records import ReadError
+from ..records.data_folder import is_disk_full
 
 MAX_UNPACKED_BYTES = 2 * 1024**3
 MAX_FILES = 2000
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, RuntimeError, ValueError)
 
 
 def zipped(folder: Path) -> bytes:
@@ -24,23 +22,29 @@ def zipped(folder: Path) -> bytes:
     return content.getvalue()
 
 
+def damaged(what: str) -> ReadError:
+    return ReadError(f"This is not {what}, or it is damaged. Choose the zip file as EyeMap wrote it.")
+
+
 @contextmanager
-def opened_zip(source: Path | BinaryIO, what: str) -> Iterator[zipfile.ZipFile]:
+def damage_refused(what: str) -> Iterator[None]:
+    """Around the reading of a zip."""
     try:
-        with zipfile.ZipFile(source) as archive:
-            yield archive
-    except _DAMAGE:
-        raise ReadError(f"This is not {what}, or it is damaged. Choose the zip file as EyeMap wrote it.") from None
+        yield
+    except UNPACKING_FAULTS as fault:
+        if is_disk_full(fault) or isinstance(fault, PermissionError):
+            raise
+        raise damaged(what) from None
 
 
 def unzipped(content: bytes, folder: Path, landmark: str, what: str) -> Path:
     """Unpack into `folder`, and return the one file called `landmark`, at whatever depth."""
-    with opened_zip(io.BytesIO(content), what) as archive:
+    with damage_refused(what), zipfile.ZipFile(io.BytesIO(content)) as archive:
         entries = archive.infolist()
         if len(entries) > MAX_FILES or sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
             raise ReadError(f"This is too large to be {what}: over {MAX_FILES} files or 2 GB. Choose another file.")
         archive.extractall(folder)
-    found = list(folder.rglob(landmark))
+    found = [path for path in folder.rglob(landmark) if path.is_file()]
     if len(found) != 1:
         raise ReadError(f"This is not {what}: it should hold one {landmark}, and holds {len(found)}.")
     return found[0]

@@ -10,6 +10,7 @@ from .database import Part, record
 from .schema import audit, now, patients
 
 _ONE_VIEWING = dt.timedelta(minutes=10)
+_CHANGES = ("imported", "edited", "relabelled", "moved visit", "analysed", "edited protocol", "erased", "restored")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class AuditLog(Part):
         query = audit.select().filter_by(**wanted).order_by(audit.c.at.desc(), audit.c.key).limit(limit)
         with self._database.reading() as reading:
             return [record(Entry, row) for row in reading.rows(query)]
+
+    def last_change(self) -> str:
+        """Differs after every change to the patients, their visits or the protocols. Empty before the first."""
+        query = sa.select(audit.c.key).where(audit.c.action.in_(_CHANGES)).order_by(audit.c.at.desc()).limit(1)
+        with self._database.reading() as reading:
+            return "".join(reading.values(query))
 
     def actions(self) -> list[str]:
         with self._database.reading() as reading:

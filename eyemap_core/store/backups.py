@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import sqlalchemy as sa
-from pydantic import BaseModel
+from pydantic import AwareDatetime, BaseModel
 
-from ..records import EyeMapError, Progress, StoreError, User, no_progress
+from ..readers.sources import UNPACKING_FAULTS
+from ..records import Progress, StoreError, User, no_progress
+from ..records.data_folder import private_folder
 from . import migrations
-from .archives import opened_zip
 from .database import Database, Part, Reading
 from .engines import sqlite_engine
-from .files import private_folder, written_whole
+from .files import written_whole
 from .schema import audit, now, patients
 
 MANIFEST, TABLES, FILES = "backup.json", "eyemap.db", "files"
@@ -25,7 +26,7 @@ _MAX_MANIFEST_BYTES = 100_000_000
 class Manifest(BaseModel):
     """`patients` are keys. `lost` are files that were already missing or damaged in the store."""
 
-    made_at: dt.datetime
+    made_at: AwareDatetime
     patients: set[str]
     lost: set[str]
 
@@ -100,7 +101,7 @@ def known_backups(reading: Reading, folder: Path) -> list[Backup]:
     logged = {Path(row["detail"]): row["at"] for row in reading.rows(audit.select().filter_by(action="backed up"))}
     found = {path: Backup(path, at, None) for path, at in logged.items() if path.parent != folder}
     for path in {*logged, *folder.glob("*.zip")}:
-        with suppress(OSError, EyeMapError), opened_zip(path, "a backup") as archive:
+        with suppress(*UNPACKING_FAULTS), zipfile.ZipFile(path) as archive:
             manifest = manifest_of(archive)
             found[path] = Backup(path, manifest.made_at, manifest)
     return sorted(found.values(), key=lambda backup: backup.made_at, reverse=True)
@@ -121,8 +122,12 @@ class Backups(Part):
                 raise StoreError(f"{path} already exists, and a backup replaces nothing. Choose another name.")
             private_folder(path.parent)
             backup = write_backup(self._database, path, progress)
-            with self._database.changing(user) as change:
-                change.log("backed up", detail=str(path))
+            try:
+                with self._database.changing(user) as change:
+                    change.log("backed up", detail=str(path))
+            except StoreError:
+                path.unlink()  # An erasure could not name a backup that is not in the log.
+                raise
         return backup
 
     def all(self) -> list[Backup]:

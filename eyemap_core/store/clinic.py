@@ -1,5 +1,6 @@
 """The store as a whole, and opening it."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -61,7 +62,8 @@ def open_store(location: Location | None = None) -> Store:
     database = Database(location)
     if _revision(database) != REVISION:
         _migrate(database)
-    finish_purge(database)
+    with suppress(StoreError):  # A full disk must not lock the clinic out. The next start tries again.
+        finish_purge(database)
     return Store(database)
 
 

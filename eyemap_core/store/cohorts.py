@@ -15,18 +15,19 @@ from ..records import (
     StoreError,
     User,
     Visit,
+    age_of,
     no_progress,
 )
 from ..scoring import analyze
 from .database import Change, Part
 from .entries import CONTROL, Inputs, OpenedVisit, Patient, PatientDetails, ProtocolVersion, VisitDetails, folded
 from .files import digest_of
+from .originals import gaze_files, keep_originals, without_file_names
 from .packed import gaze_digests, pack
 from .patients import add_patient, group_named, patient_named, set_label
 from .protocols import Protocols, filed_protocol, protocol_used
 from .results import RESULTS, UPLOAD, add_result
 from .schema import patients, protocols, results, visits
-from .sources import gaze_files, keep_originals, without_file_names
 from .visits import Visits, add_visit, visit_with
 
 
@@ -42,10 +43,12 @@ class Filed:
 
 def _details(person: Participant) -> PatientDetails:
     given = {name: value for name, value in person.details.items() if isinstance(value, str) or math.isfinite(value)}
-    age = given.pop("age") if isinstance(given.get("age"), int | float) else None
+    age = age_of(given)
+    if isinstance(given.get("age"), int | float):
+        del given["age"]
     sex = str(given.pop("sex", ""))
     first = min((visit.date for visit in person.visits if visit.date), default=None)
-    return PatientDetails(person.id, None if age is None else float(age), first, sex, given)
+    return PatientDetails(person.id, age, first, sex, given)
 
 
 def _digests(visit: Visit) -> set[str]:

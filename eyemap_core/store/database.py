@@ -1,6 +1,5 @@
 """Transactions over the database and the files together."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
@@ -11,9 +10,10 @@ import filelock
 import sqlalchemy as sa
 
 from ..records import StoreError, User
+from ..records.data_folder import cache_in, is_disk_full, private_folder, scratch_in
 from . import schema
 from .engines import PATIENCE_S, faults_explained, postgres_engine, sqlite_engine
-from .files import Files, digest_of, private_folder, written_whole
+from .files import Files, digest_of
 from .location import Location
 
 Record = TypeVar("Record")
@@ -74,9 +74,7 @@ class Change(Reading):
             self.new_files.append(path)
         elif path.read_bytes() == content:
             return path.name
-        private_folder(path.parent)
-        with written_whole(path) as file:
-            file.write(content)
+        self.files.write(path.name, content)
         return path.name
 
     def insert(self, table: sa.Table, **values: Any) -> str:
@@ -135,25 +133,29 @@ class Database:
 
     @contextmanager
     def changing(self, user: User) -> Iterator[Change]:
-        with self.locked("writing"), self.engine.begin() as connection:
-            change = Change(connection, self.files, user.name)
+        with self.locked("writing"), self.engine.connect() as connection:
+            change, committing = Change(connection, self.files, user.name), False
             try:
-                yield change
-            except BaseException:
-                # Not when the commit itself fails: it may have gone through, and then the files are needed.
-                for path in change.new_files:
-                    path.unlink(missing_ok=True)
+                with connection.begin():
+                    yield change
+                    committing = True
+            except BaseException as error:
+                # A commit that fails for any other cause may have gone through, and then the files are needed.
+                if not committing or is_disk_full(error):
+                    for path in change.new_files:
+                        path.unlink(missing_ok=True)
                 raise
 
     @property
     def cache_folder(self) -> Path:
-        return private_folder(self.location.folder / "cache")
+        with faults_explained():
+            return cache_in(self.location.folder)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A temporary folder that erasure reaches even if a crash leaves it behind."""
-        with tempfile.TemporaryDirectory(dir=self.cache_folder, ignore_cleanup_errors=True) as folder:
-            yield Path(folder)
+        with faults_explained(), scratch_in(self.location.folder) as folder:
+            yield folder
 
 
 class Part:

@@ -1,6 +1,5 @@
 """What differs between SQLite and PostgreSQL."""
 
-import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,9 +10,9 @@ import pydantic_core
 import sqlalchemy as sa
 
 from ..records import StoreError
+from ..records.data_folder import is_disk_full
 
 PATIENCE_S = 120
-_FULL = {errno.ENOSPC, errno.EDQUOT, "SQLITE_FULL", "53100"}
 _OPTIONS: dict[str, Any] = {
     "hide_parameters": True,  # They would carry patient ids into the server's log.
     "json_serializer": lambda value: pydantic_core.to_json(value, inf_nan_mode="null").decode(),
@@ -71,10 +70,9 @@ def faults_explained() -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error, sa.exc.DBAPIError) as error:
-        cause = getattr(error, "orig", error)
-        if _FULL & {getattr(cause, code, None) for code in ("errno", "sqlite_errorname", "sqlstate")}:
+        if is_disk_full(error):
             raise StoreError("The disk is full, so this was not done. Free some space and try again.") from None
-        reason = str(cause).partition("\n")[0].rstrip(".")  # Later lines quote the row.
+        reason = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")  # Later lines quote the row.
         raise StoreError(
             f"The clinic's records could not be used: {reason}. Check the data folder and the database, then try again."
         ) from None

@@ -1,22 +1,25 @@
 """Removing every trace of a patient from the data folder, backups aside."""
 
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import sqlalchemy as sa
 
 from ..records import StoreError, User
 from . import bundles
 from .backups import Backup, known_backups
-from .database import Database, Part, Query, Reading
+from .database import Change, Database, Part, Query, Reading
 from .engines import vacuum
 from .entries import StoredModel
 from .registry import stored_models
 from .schema import fingerprints, members, models, originals, patients, visits
 
 _UNFINISHED = "purge.unfinished"
+_WAITS_S = (0.1, 0.4, 1, 4)
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,13 @@ def purging(database: Database) -> Iterator[None]:
             if outermost:
                 marker.unlink(missing_ok=True)
             raise
-        finish_purge(database)
+        try:
+            finish_purge(database)
+        except StoreError:
+            raise StoreError(
+                "This was done, but what it deleted is not yet wiped: the disk is full, or another program has a file "
+                "open in the data folder. Put that right and start EyeMap again, which then finishes the job."
+            ) from None
 
 
 def finish_purge(database: Database) -> None:
@@ -56,11 +65,21 @@ def finish_purge(database: Database) -> None:
         with database.reading() as reading:
             database.files.keep_only(reading.digests())
         bundles.forget()
-        shutil.rmtree(database.cache_folder)
+        _empty(database.cache_folder)
         for partial in database.location.backups.glob("*.partial"):
             partial.unlink()
         vacuum(database.engine)
         marker.unlink(missing_ok=True)
+
+
+def _empty(cache: Path) -> None:
+    """A training may have a file open, which Windows will not delete. It stops soon after its cohort has gone."""
+    for wait_s in _WAITS_S:
+        shutil.rmtree(cache, ignore_errors=True)
+        if not any(cache.glob("*")):
+            return
+        time.sleep(wait_s)
+    shutil.rmtree(cache)
 
 
 def _shared_files(patient: str) -> Query:
@@ -72,6 +91,18 @@ def _models_holding(reading: Reading, patient: str) -> list[StoredModel]:
     own = sa.select(fingerprints.c.fingerprint).join(visits).where(visits.c.patient == patient)
     holding = sa.select(members.c.model_id).where((members.c.mark == patient) | members.c.mark.in_(own))
     return stored_models(reading, models.c.key.in_(holding))
+
+
+def delete_patient(change: Change, patient: str) -> None:
+    """Their rows and the models that hold them. Call it while `purging`."""
+    doomed = {model.id for model in _models_holding(change, patient)}
+    change.delete(originals, originals.c.content.in_(change.values(_shared_files(patient))))
+    change.delete(patients, patients.c.key == patient)
+    change.delete(members, members.c.model_id.in_(doomed))
+    change.update(models, models.c.key.in_(doomed), bundle=None)
+    for model_id in doomed:
+        change.log("retired", model_id)
+    change.log("erased", patient)
 
 
 class Erasure(Part):
@@ -96,11 +127,5 @@ class Erasure(Part):
             if agreed and (reach.visits > agreed.visits or doomed - {model.id for model in agreed.models}):
                 raise StoreError("This patient has gained a visit or a model meanwhile. Look again before erasing.")
             with self._database.changing(user) as change:
-                change.delete(originals, originals.c.content.in_(change.values(_shared_files(patient))))
-                change.delete(patients, patients.c.key == patient)
-                change.delete(members, members.c.model_id.in_(doomed))
-                change.update(models, models.c.key.in_(doomed), bundle=None)
-                for model_id in doomed:
-                    change.log("retired", model_id)
-                change.log("erased", patient)
+                delete_patient(change, patient)
         return reach

@@ -3,20 +3,16 @@
 import hashlib
 import os
 from collections.abc import Iterator, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..records import StoreError
+from ..records.data_folder import private_folder
 
 
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def private_folder(folder: Path) -> Path:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
 
 
 @contextmanager
@@ -33,7 +29,7 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-    if os.name == "posix":  # Elsewhere a folder cannot be opened, and the rename is journalled.
+    with suppress(OSError):  # Windows and some network drives cannot flush a folder, and journal the rename.
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
@@ -54,6 +50,10 @@ class Files:
         if digest_of(content) != digest:
             raise StoreError(f"The stored file {path} is missing or damaged. Restore it from a backup.")
         return content
+
+    def write(self, digest: str, content: bytes) -> None:
+        with written_whole(private_folder(self.folder) / digest) as file:
+            file.write(content)
 
     def keep_only(self, digests: Set[str]) -> None:
         for path in self.folder.glob("*"):

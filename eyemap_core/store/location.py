@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import platformdirs
+from ..records.data_folder import data_folder
 
 
 @dataclass(frozen=True)
@@ -16,8 +16,7 @@ class Location:
 
     @classmethod
     def configured(cls) -> "Location":
-        folder = os.environ.get("EYEMAP_DATA_DIR") or platformdirs.user_data_dir("EyeMap", appauthor=False)
-        return cls(Path(folder).expanduser().resolve(), os.environ.get("EYEMAP_DATABASE_URL", ""))
+        return cls(data_folder(), os.environ.get("EYEMAP_DATABASE_URL", ""))
 
     @property
     def sqlite_file(self) -> Path:

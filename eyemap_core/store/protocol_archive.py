@@ -1,14 +1,14 @@
 """A protocol as one zip file, to take to the tracker's computer or to another clinic."""
 
 import io
-import tempfile
 import zipfile
-from pathlib import Path
 
 from ..records import Protocol
+from ..records.data_folder import data_folder, scratch_in
 from ..stimuli import LAYOUTS
 from ..stimuli.protocol_file import read_protocol, write_protocol
 from .archives import unzipped, zipped
+from .engines import faults_explained
 
 INSTRUCTIONS = """\
 1. Load the pictures into your tracker's presentation software under their file names, which is how EyeMap recognises \
@@ -25,13 +25,13 @@ says at once whether to record again.
 
 
 def exported_protocol(protocol: Protocol) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        return zipped(write_protocol(protocol, Path(folder)).parent)
+    with faults_explained(), scratch_in(data_folder()) as folder:
+        return zipped(write_protocol(protocol, folder).parent)
 
 
 def imported_protocol(content: bytes) -> Protocol:
-    with tempfile.TemporaryDirectory() as folder:
-        return read_protocol(unzipped(content, Path(folder), "protocol.toml", "an EyeMap protocol"))
+    with faults_explained(), scratch_in(data_folder()) as folder:
+        return read_protocol(unzipped(content, folder, "protocol.toml", "an EyeMap protocol"))
 
 
 def trail_pictures(protocol: Protocol) -> bytes:

@@ -30,7 +30,7 @@ def _encoded(protocol: Protocol) -> bytes:
 
 
 @lru_cache(maxsize=32)
-def _decoded(files: Files, digest: str) -> Protocol:
+def decoded(files: Files, digest: str) -> Protocol:
     return _Saved.model_validate_json(files.read(digest)).protocol
 
 
@@ -83,7 +83,7 @@ def _agree(stored: Protocol, given: Protocol) -> bool:
 def agreeing_protocol(reading: Reading, files: Files, given: Protocol, simulated: bool) -> ProtocolVersion | None:
     """The one current protocol that `given` is another statement of, as a bundle's is of its cohort's."""
     rows = reading.rows(_VERSIONS.where(~OUT_OF_DATE, protocols.c.simulated == simulated))
-    agreeing = [row for row in rows if _agree(_decoded(files, row["content"]), given)]
+    agreeing = [row for row in rows if _agree(decoded(files, row["content"]), given)]
     return record(ProtocolVersion, agreeing[0]) if len(agreeing) == 1 else None
 
 
@@ -121,7 +121,7 @@ class Protocols(Part):
     def load(self, key: str) -> Protocol:
         with self._database.reading() as reading:
             row = reading.one(_VERSIONS.where(versions.c.key == key))
-        return replace(_decoded(self._database.files, row["content"]), name=row["name"])
+        return replace(decoded(self._database.files, row["content"]), name=row["name"])
 
     def find(self, protocol: Protocol, simulated: bool = False) -> ProtocolVersion | None:
         with self._database.reading() as reading:
@@ -161,7 +161,7 @@ class Protocols(Part):
         name = checked_name(protocol.name, "the protocol's name")
         with self._database.changing(user) as change:
             row = change.one(_VERSIONS.where(versions.c.key == version.key))
-            if row["out_of_date"] or replace(_decoded(change.files, row["content"]), name=row["name"]) != seen:
+            if row["out_of_date"] or replace(decoded(change.files, row["content"]), name=row["name"]) != seen:
                 raise StoreError("Someone else changed this protocol meanwhile. Discard your changes and look again.")
             others = change.values(sa.select(protocols.c.name).where(protocols.c.key != version.protocol_key))
             if folded(name) in map(folded, others):

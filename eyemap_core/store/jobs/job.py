@@ -102,7 +102,7 @@ class JobFiles:
             file.write(record.model_dump_json().encode())
 
     def read(self, kind: type[_R]) -> _R | None:
-        with suppress(FileNotFoundError, ValidationError):
+        with suppress(FileNotFoundError, PermissionError, ValidationError):  # Windows bars one that is being replaced.
             return kind.model_validate_json(self._path(kind).read_bytes())
         return None
 
@@ -134,5 +134,5 @@ class JobFiles:
             return Job(self.records.name, request, state, report or Report(), "", None, False)
         reason = ending.reason
         with suppress(FileNotFoundError):
-            reason = self.failure.read_text(encoding="utf-8")
+            reason = self.failure.read_text(encoding="utf-8") or reason  # It is empty if the disk was full.
         return Job(self.records.name, request, ending.state, Report(), reason, ending.model_id, self.cohort.exists())

@@ -6,15 +6,20 @@ import shutil
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import BaseFileLock, FileLock
+from filelock import FileLock
 
 from ...records import Cohort, Geometry, StoreError, User
+from ...records.data_folder import private_folder
 from ...training import TrainingSettings
+from ..engines import faults_explained
 from ..entries import checked_name
-from ..files import private_folder, written_whole
+from ..files import written_whole
 from ..schema import now
 from .job import Ending, Job, JobFiles, Report, Request, State, reason_for
 from .processes import POLL_S, run_while
@@ -25,7 +30,7 @@ if TYPE_CHECKING:
 WORKER = (sys.executable, "-m", f"{__package__}.worker")
 IMPORT_ROOT = Path(__file__).resolve().parents[3]  # Run from here, the worker finds EyeMap even if it is not installed.
 ACTION = "train models"
-KILLED = "The training process was ended from outside, perhaps because the computer ran out of memory."
+KILLED = "The training process was ended from outside, perhaps because it ran out of memory or disk space."
 ERASED = "The clinic's records were erased or restored meanwhile. Choose the cohort again."
 
 
@@ -50,11 +55,11 @@ class Jobs:
     ) -> str:
         """The job keeps its own copy of the cohort until it has finished or is dismissed."""
         name = checked_name(name, "a name for the model")
-        files = self._new_files(user)
-        with written_whole(files.cohort) as file:
-            pickle.dump((cohort, self._patient_keys(cohort)), file)
-        request = Request(name=name, user=user, at=now(), settings=settings, geometry=geometry, version=version)
-        return self._start(files, request)
+        with self._new_files(user) as files:
+            with written_whole(files.cohort) as file:
+                pickle.dump((cohort, self._patient_keys(cohort)), file)
+            request = Request(name=name, user=user, at=now(), settings=settings, geometry=geometry, version=version)
+            return self._start(files, request)
 
     def cancel(self, user: User, key: str) -> None:
         user.must_be_admin(ACTION)
@@ -66,12 +71,14 @@ class Jobs:
     def restart(self, user: User, key: str) -> str:
         """The same cohort and settings, as a new job at the back of the queue."""
         old = self._files(key)
-        if not ((job := old.job()) and job.can_restart):
-            raise StoreError("This training cannot be started again. Choose its cohort on the Cohort page.")
-        files = self._new_files(user)
-        old.cohort.replace(files.cohort)
+        with self._deciding(), self._new_files(user) as files:
+            if not ((job := old.job()) and job.can_restart):
+                raise StoreError("This training cannot be started again. Choose its cohort on the Cohort page.")
+            shutil.copyfile(old.cohort, files.cohort)
+            new = self._start(files, job.request.model_copy(update={"user": user, "at": now()}))
+            old.cohort.unlink(missing_ok=True)
         self.dismiss(user, key)
-        return self._start(files, job.request.model_copy(update={"user": user, "at": now()}))
+        return new
 
     def dismiss(self, user: User, key: str) -> None:
         """Forget a job that has ended, and its copy of the cohort."""
@@ -91,32 +98,43 @@ class Jobs:
     def _files(self, key: str) -> JobFiles:
         return JobFiles(self._folder / key, self._store.cache_folder / f"job-{key}")
 
-    def _new_files(self, user: User) -> JobFiles:
+    @contextmanager
+    def _new_files(self, user: User) -> Iterator[JobFiles]:
+        """They are removed if the job cannot be started."""
         user.must_be_admin(ACTION)
         files = self._files(secrets.token_hex(8))
-        private_folder(files.work)
-        return files
+        try:
+            with faults_explained():
+                private_folder(files.work)
+                yield files
+        except StoreError:
+            for folder in (files.work, files.records):
+                shutil.rmtree(folder, ignore_errors=True)
+            raise
 
-    def _deciding(self) -> BaseFileLock:
+    @contextmanager
+    def _deciding(self) -> Iterator[None]:
         """Held while a job's fate is settled, so that a cancelled job never also files a model."""
-        return FileLock(private_folder(self._folder) / "deciding.lock")
+        with faults_explained(), FileLock(private_folder(self._folder) / "deciding.lock"):
+            yield
 
     def _start(self, files: JobFiles, request: Request) -> str:
-        self._store.audit.record(request.user, "started training")
         private_folder(files.records)
-        attended = threading.Event()
-        threading.Thread(target=self._attend, args=[files, request, attended], daemon=True).start()
-        attended.wait()
-        return files.records.name
+        queued: Future[str] = Future()
+        threading.Thread(target=self._attend, args=[files, request, queued], daemon=True).start()
+        return queued.result()
 
-    def _attend(self, files: JobFiles, request: Request, attended: threading.Event) -> None:
+    def _attend(self, files: JobFiles, request: Request, queued: Future[str]) -> None:
         try:
             with files.lock():
                 files.write(request)
-                attended.set()
+                self._store.audit.record(request.user, "started training")
+                queued.set_result(files.records.name)
                 self._see_through(files, request)
-        finally:
-            attended.set()
+        except Exception as error:
+            if queued.done():
+                raise
+            queued.set_exception(error)
 
     def _see_through(self, files: JobFiles, request: Request) -> None:
         def wanted() -> bool:
