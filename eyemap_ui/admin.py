@@ -4,12 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from eyemap_core.records import User
+from eyemap_core.records import User, counted
 from eyemap_core.reports.spreadsheet import csv_bytes
 from eyemap_core.store import Store
 from eyemap_core.store.backups import Backup
 
-from .forms import counted, moment
+from .forms import moment, typed_path
 from .page import forget_everything, progress_bar, refusals, the_store
 from .text import plain
 
@@ -69,7 +69,7 @@ def backups(user: User) -> None:
         )
         if st.button("Back up now", type="primary"):
             with refusals(), progress_bar() as progress:
-                backup = store.backups.make(user, _typed_path(folder), progress)
+                backup = store.backups.make(user, typed_path(folder), progress)
                 st.success(f"Backed up to {plain(backup.path)}")
                 if backup.warning:
                     st.warning(backup.warning)
@@ -85,15 +85,10 @@ def backups(user: User) -> None:
             placeholder="Choose a backup, or type the path of one",
             accept_new_options=True,
         )
-        if st.button("Restore…", disabled=not path) and path:
-            _ask_to_restore(user, _typed_path(path))
+        if st.button("Restore…", disabled=not path) and (chosen := typed_path(path or "")):
+            _ask_to_restore(user, chosen)
     kind = "PostgreSQL" if store.location.url else "SQLite"
     st.caption(f"Data folder: {plain(store.location.folder)} · Database: {kind}")
-
-
-def _typed_path(text: str) -> Path:
-    """Windows puts quotation marks around a path that is copied."""
-    return Path(text.strip().strip('"')).expanduser()
 
 
 def _described(backup: Backup) -> str:

@@ -2,9 +2,12 @@
 
 import datetime as dt
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
+
+from eyemap_core.records import counted
 
 from .page import the_store
 
@@ -16,10 +19,6 @@ _EARLIEST = dt.date(1980, 1, 1)
 
 def moment(at: dt.datetime) -> str:
     return f"{at.astimezone():%Y-%m-%d %H:%M}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def choice(label: str, usual: tuple[str, ...], value: str) -> str:
@@ -70,3 +69,9 @@ def summary(patient: "Patient") -> str:
         "" if details.age is None else f"age {details.age:g}" + (f" in {details.age_on.year}" if details.age_on else "")
     )
     return " · ".join(filter(None, [age, details.sex, patient.group]))
+
+
+def typed_path(text: str) -> Path | None:
+    """Windows puts quotation marks around a path that is copied."""
+    bare = text.strip().strip('"')
+    return Path(bare).expanduser().resolve() if bare else None

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from eyemap_ui.page import the_store
+from .page import the_store
 
+PICTURE_TYPES = ["png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"]
 _UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f]')
 _LONGEST_NAME = 80
 

@@ -4,8 +4,8 @@ import streamlit as st
 
 from eyemap_core.records import Geometry, GeometryError
 from eyemap_ui.analyze import choices, summary
-from eyemap_ui.analyze.case import open_case
 from eyemap_ui.analyze.details import details
+from eyemap_ui.analyze.opening import open_visit
 from eyemap_ui.analyze.source import choose_source
 from eyemap_ui.analyze.viewer import main_overlay
 from eyemap_ui.page import open_page, refusals
@@ -16,36 +16,34 @@ summary.add_style()
 with st.sidebar:
     source = choose_source()
 chosen = choices.choices_for(source.key)
-screen, case = chosen.geometry or Geometry(), None
+screen, shown = chosen.geometry or Geometry(), None
 
 with refusals():
     try:
-        case = open_case(user, source, chosen)
+        shown = open_visit(user, source, chosen)
     except GeometryError:
-        st.subheader("Which screen was this recorded on?", anchor=False)
-        st.markdown("The recording does not say. Give at least its size in pixels, or choose a protocol on the left.")
-        choices.screen_form(source.key, screen, needed=True)
+        choices.screen_question(source.key, screen)
 
-if case:
-    heading = summary.heading(case)
+if shown:
+    heading = summary.heading(shown)
     gaze, verdicts = st.columns([13, 7], gap="medium")
     with verdicts:
-        summary.quality(case.analysis.measured)
-        summary.result(case)
+        summary.quality(shown.analysis.measured)
+        summary.result(shown)
     with gaze:
-        main_overlay(case.analysis.measured, case.key)
-    details(user, case)
+        main_overlay(shown.analysis.measured, shown.key)
+    details(user, shown)
     with heading:
-        summary.save_button(user, case)
+        summary.save_button(user, shown)
     with verdicts:
-        summary.at_a_glance(case)
+        summary.at_a_glance(shown)
 
 with st.sidebar:
     mapping_notice(source.key)
     choices.model_and_protocol()
-    if case and (trials := st.expander("Trials and stimuli", key="analyze.trials", on_change="rerun")).open:
+    if shown and (trials := st.expander("Trials and stimuli", key="analyze.trials", on_change="rerun")).open:
         with trials:
-            choices.stimulus_form(source.key, case.as_read, case.inputs.protocol)
+            choices.stimulus_form(source.key, shown.as_read, shown.inputs.protocol)
     if (geometry := st.expander("Screen", key="analyze.screen", on_change="rerun")).open:
         with geometry:
-            choices.screen_form(source.key, case.stated_screen if case else screen)
+            choices.screen_choice(source.key, shown.stated_screen if shown else screen)

@@ -4,12 +4,12 @@ import streamlit as st
 
 from eyemap_ui.cohort import heading
 from eyemap_ui.cohort.comparing import compare_groups
+from eyemap_ui.cohort.draft import open_draft
 from eyemap_ui.cohort.opening import open_cohort
 from eyemap_ui.cohort.people import people
 from eyemap_ui.cohort.start import choose_source
 from eyemap_ui.cohort.stimuli import stimuli_and_screen
 from eyemap_ui.cohort.study_table import study_table
-from eyemap_ui.cohort_state import open_draft
 from eyemap_ui.page import open_page, refusals
 from eyemap_ui.table_mapping import mapping_notice
 

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from eyemap_ui.page import open_page, refusals, the_store
-from eyemap_ui.patients import choose_patient, erasure_notice, patient_record
+from eyemap_ui.patients.erasure import erasure_notice
+from eyemap_ui.patients.record import patient_record
+from eyemap_ui.patients.search import choose_patient
 
 user = open_page("Patients")
 st.header("Patients", anchor=False)

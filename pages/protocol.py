@@ -3,7 +3,9 @@
 import streamlit as st
 
 from eyemap_ui.page import open_page, refusals
-from eyemap_ui.protocol import choose_protocol, out_of_date_notice, screen_summary, stimulus_gallery
+from eyemap_ui.protocol.choosing import choose_protocol, out_of_date_notice
+from eyemap_ui.protocol.screen import screen_summary
+from eyemap_ui.protocol.stimuli import stimulus_gallery
 
 user = open_page("Protocol")
 st.header("Protocol", anchor=False)

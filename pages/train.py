@@ -3,7 +3,7 @@
 import streamlit as st
 
 from eyemap_core.store.jobs import Jobs
-from eyemap_ui.cohort_state import chosen_cohort
+from eyemap_ui.cohort.draft import chosen_cohort
 from eyemap_ui.page import open_page, refusals, the_store
 from eyemap_ui.train.jobs import job_list
 from eyemap_ui.train.start import new_training

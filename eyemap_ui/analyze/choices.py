@@ -1,15 +1,18 @@
 """What the user may choose about an analysis. The widgets are drawn last, so their values are read from the session."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
 from eyemap_core.records import Geometry, Protocol, Visit
 from eyemap_core.stimuli import LAYOUTS, stimulus_title
-from eyemap_ui.page import refusals, the_store
+from eyemap_ui.demo import DEMO
+from eyemap_ui.page import the_store
+from eyemap_ui.screen import ask_for_screen, screen_form
 from eyemap_ui.text import plain
 
-AUTOMATIC, DEMO, NO_MODEL = "automatic", "demo", "none"
+AUTOMATIC, NO_MODEL = "automatic", "none"
 _IGNORE = "\0ignore"
 _MOST_LISTED = 60
 
@@ -69,25 +72,17 @@ def model_and_protocol() -> None:
         )
 
 
-def screen_form(source: str, known: Geometry, *, needed: bool = False) -> None:
-    """Nothing is filled in for the user, since a default would pass as a fact."""
-    fields = {
-        "width_px": "Width (pixels)",
-        "height_px": "Height (pixels)",
-        "width_mm": "Width (mm)",
-        "height_mm": "Height (mm)",
-        "distance_mm": "Eyes to screen (mm)",
-    }
-    with st.form(f"analyze.screen.{source}.{needed}", border=needed):
-        st.caption("The screen during the recording. Leave empty what you do not know.")
-        cells, typed = st.grid(5 if needed else 2, min_column_width=90), {}
-        for name, label in fields.items():
-            value = getattr(known, name)
-            typed[name] = cells.number_input(label, 0, value=value and round(value), placeholder="unknown")
-        if st.form_submit_button("Use this screen", type="primary" if needed else "secondary"):
-            with refusals():
-                st.session_state[f"analyze.geometry.{source}"] = Geometry(**typed)
-                st.rerun()
+def screen_question(source: str, known: Geometry) -> None:
+    reason = "The recording does not say, and no protocol is chosen that does."
+    ask_for_screen(reason, f"analyze.question.{source}", known, partial(_state_screen, source))
+
+
+def screen_choice(source: str, known: Geometry) -> None:
+    screen_form(f"analyze.screen.{source}", known, partial(_state_screen, source), overrules_files=True)
+
+
+def _state_screen(source: str, geometry: Geometry) -> None:
+    st.session_state[f"analyze.geometry.{source}"] = geometry
 
 
 def stimulus_form(source: str, visit: Visit, protocol: Protocol) -> None:

@@ -16,7 +16,7 @@ from eyemap_ui.charts import show_chart
 from eyemap_ui.memo import remembered
 from eyemap_ui.page import the_store
 
-from .case import Case
+from .shown import Shown
 from .viewer import choose_trial
 
 
@@ -27,17 +27,17 @@ class Comparison:
     with_heatmaps: Callable[[], Reference] = Reference
 
 
-def compare(case: Case) -> Comparison:
+def compare(shown: Shown) -> Comparison:
     from eyemap_core.store.comparisons import clinic_reference
 
-    store, measured, model = the_store(), case.analysis.measured, case.model
+    store, measured, model = the_store(), shown.analysis.measured, shown.model
     held, simulated = store.visits.holding(measured.visit), measured.visit.simulated
     ids = [held.patient] if held else []
 
     def among(reference: Reference) -> dict[str, Standing]:
-        return standings(measured, reference, age=case.age, ids=ids) if measured.quality.usable else {}
+        return standings(measured, reference, age=shown.age, ids=ids) if measured.quality.usable else {}
 
-    if version := store.protocols.find(case.inputs.protocol, simulated):
+    if version := store.protocols.find(shown.inputs.protocol, simulated):
         reference = clinic_reference(store, version.key, simulated)
 
         def with_heatmaps() -> Reference:
@@ -47,15 +47,15 @@ def compare(case: Case) -> Comparison:
 
         if found := among(reference):
             return Comparison(found, f"this clinic's {'simulated ' * simulated}controls", with_heatmaps)
-    if model and case.analysis.score.fused is not None:
+    if model and shown.analysis.score.fused is not None:
         trained_on = load_reference(model.path).others(measured, *ids)
         whose = f"the model's {'simulated ' * model.summary.simulated}controls"
         return Comparison(among(trained_on), whose, lambda: trained_on)
     return Comparison({})
 
 
-def against_controls(case: Case) -> None:
-    comparison, measured = compare(case), case.analysis.measured
+def against_controls(shown: Shown) -> None:
+    comparison, measured = compare(shown), shown.analysis.measured
     if not measured.quality.usable:
         st.info("A recording that should be made again is not compared with controls.")
     elif not comparison.standings:
@@ -64,15 +64,15 @@ def against_controls(case: Case) -> None:
             "them HC on the Patients page, or file a whole cohort on the Cohort page."
         )
     else:
-        if case.analysis.score.demonstration:
+        if shown.analysis.score.demonstration:
             st.warning(wording.DEMONSTRATION)
         st.caption(
             f"Compared with {comparison.whose}, on the same stimuli. "
             "With this many measures, a healthy person is often beyond every control on one of them."
         )
-        shown = [each for each in comparison.standings.values() if each.measure.headline]
-        show_chart(among_controls(shown or list(comparison.standings.values())), "controls")
-        _heatmaps(measured, comparison.with_heatmaps(), case.key)
+        headlines = [each for each in comparison.standings.values() if each.measure.headline]
+        show_chart(among_controls(headlines or list(comparison.standings.values())), "controls")
+        _heatmaps(measured, comparison.with_heatmaps(), shown.key)
 
 
 def _heatmaps(measured: MeasuredVisit, reference: Reference, key: str) -> None:

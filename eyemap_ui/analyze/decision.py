@@ -12,14 +12,14 @@ from eyemap_core.stimuli import stimulus_title
 from eyemap_ui.charts import show_chart
 from eyemap_ui.text import plain
 
-from .case import Case
+from .shown import Shown
 from .summary import bars
 from .viewer import choose_trial
 
 
-def decision(case: Case) -> None:
-    score = case.analysis.score
-    if score.fused is None or case.model is None:
+def decision(shown: Shown) -> None:
+    score = shown.analysis.score
+    if score.fused is None or shown.model is None:
         st.info(f"This visit was not scored. {plain(score.reason)}")
     else:
         left, right = st.columns(2, gap="large")
@@ -37,21 +37,21 @@ def decision(case: Case) -> None:
             named = [(f"{VIEW_TITLES[each.view]}: {each.classifier}", each) for each in score.streams]
             bars(score, [(name + ("" if each.weight else " (not fused)"), each.probability) for name, each in named])
         if not score.out_of_fold and st.toggle("Show what the model relied on", key="analyze.why"):
-            _why(case, case.model)
+            _why(shown, shown.model)
     if score.skipped:
         st.markdown("**Trials that the model left out**")
         st.markdown("\n".join(f"- {plain(stimulus_title(name))}: {plain(why)}" for name, why in score.skipped.items()))
 
 
-def _why(case: Case, model: Model) -> None:
-    groups, measured = model.groups, case.analysis.measured
-    trials = model.usable(measured, demonstrate=case.choices.demonstrate)[0]
+def _why(shown: Shown, model: Model) -> None:
+    groups, measured = model.groups, shown.analysis.measured
+    trials = model.usable(measured, demonstrate=shown.choices.demonstrate)[0]
     st.caption(
         f"Orange moved the score towards {plain(groups.case)}, blue towards {plain(groups.control)}. "
         "This is a check on the model: the measures say what the eyes did."
     )
     scored = MeasuredVisit(measured.visit, tuple(trials), measured.quality, measured.settings)
-    trial = choose_trial(scored, f"analyze.why.{case.key}")
+    trial = choose_trial(scored, f"analyze.why.{shown.key}")
     streams = [stream for stream in model.streams if stream.weight]
     for stream, column in zip(streams, st.columns(len(streams)), strict=True):
         with column:

@@ -6,33 +6,33 @@ import streamlit as st
 
 from eyemap_core.records import User
 from eyemap_ui.page import refusals
-from eyemap_ui.replay import replay
-from eyemap_ui.rescue import rescue
 
-from .case import Case
 from .controls import against_controls
 from .decision import decision
 from .history import over_time
 from .measures import measures
+from .repair import repair
+from .replay import replay
 from .report import report
+from .shown import Shown
 from .viewer import choose_trial, side_by_side
 
 
 @st.fragment
-def details(user: User, case: Case) -> None:
-    measured, key = case.analysis.measured, case.key
+def details(user: User, shown: Shown) -> None:
+    measured, key = shown.analysis.measured, shown.key
     panels: dict[str, Callable[[], object]] = {
-        "Decision": lambda: decision(case),
+        "Decision": lambda: decision(shown),
         "Side by side": lambda: side_by_side(measured, key),
         "Replay": lambda: replay(choose_trial(measured, f"analyze.replayed.{key}"), "analyze.replay"),
         "Measures": lambda: measures(measured, key),
-        "Against controls": lambda: against_controls(case),
-        "Over time": lambda: over_time(case),
-        "Repair": lambda: rescue(case.remeasure, key),
-        "Report": lambda: report(user, case),
+        "Against controls": lambda: against_controls(shown),
+        "Over time": lambda: over_time(shown),
+        "Repair": lambda: repair(shown.remeasure, key),
+        "Report": lambda: report(user, shown),
     }
-    first = "Side by side" if case.analysis.score.fused is None else "Decision"
-    tabs = st.tabs(list(panels), default=first, key=f"analyze.tab.{case.source.key}", on_change="rerun")
+    first = "Side by side" if shown.analysis.score.fused is None else "Decision"
+    tabs = st.tabs(list(panels), default=first, key=f"analyze.tab.{shown.source.key}", on_change="rerun")
     for tab, panel in zip(tabs, panels.values(), strict=True):
         if tab.open:
             with tab, refusals():

@@ -13,15 +13,15 @@ from eyemap_ui.memo import remembered
 from eyemap_ui.page import the_store
 from eyemap_ui.text import plain
 
-from .case import Case
 from .measures import measure_table
+from .shown import Shown
 from .viewer import choose_trial
 
 
-def over_time(case: Case) -> None:
+def over_time(shown: Shown) -> None:
     from eyemap_core.store.comparisons import course, measured_again
 
-    store, measured = the_store(), case.analysis.measured
+    store, measured = the_store(), shown.analysis.measured
     held = store.visits.holding(measured.visit)
     history = store.results.over_time(held.patient) if held else []
     if held is None or len(history) < 2:
@@ -48,7 +48,7 @@ def over_time(case: Case) -> None:
     chosen = st.selectbox("Beside", others, len(others) - 1, lambda each: _title(others[each][0]), width=320)
     other, result = others[chosen]
     earlier = remembered("other visit", result.key, lambda: measured_again(store, other.key))
-    _two_visits({f"This visit: {_title(held)}": measured, _title(other): earlier}, case.key)
+    _two_visits({f"This visit: {_title(held)}": measured, _title(other): earlier}, shown.key)
 
 
 def _title(visit: StoredVisit) -> str:

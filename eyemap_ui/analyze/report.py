@@ -12,19 +12,19 @@ from eyemap_core.reports.result import result_csv, result_json
 from eyemap_ui.page import refusals, the_store
 from eyemap_ui.text import plain
 
-from .case import Case
 from .controls import compare
+from .shown import Shown
 
 
-def report(user: User, case: Case) -> None:
+def report(user: User, shown: Shown) -> None:
     from eyemap_core.reports.pdf import LONGEST_COMMENT, ReportNotes, report_pdf
 
-    store, analysis, comparison = the_store(), case.analysis, compare(case)
-    stored = case.stored
+    store, analysis, comparison = the_store(), shown.analysis, compare(shown)
+    stored = shown.stored
     signed = store.reports.of(stored.stored.key) if stored else []
     standing = sum(not each.withdrawn for each in signed)
     conditions = {
-        "Age": f"{case.age:.0f}" if case.age else "",
+        "Age": f"{shown.age:.0f}" if shown.age else "",
         "Eyewear": stored.stored.details.eyewear if stored else "",
     }
     conditions["Controls"] = comparison.whose
@@ -39,7 +39,7 @@ def report(user: User, case: Case) -> None:
 
     writing, files = st.columns([3, 2], gap="large")
     with writing, refusals(stop=True):
-        comment = st.text_area("Comment", max_chars=LONGEST_COMMENT, key=f"analyze.comment.{case.source.key}")
+        comment = st.text_area("Comment", max_chars=LONGEST_COMMENT, key=f"analyze.comment.{shown.source.key}")
         notes = ReportNotes(conditions, comment)
         signer = st.text_input("Your name", max_chars=80, key="analyze.signer", width=320)
         obstacle = (
@@ -55,7 +55,7 @@ def report(user: User, case: Case) -> None:
         ):
             with refusals():
                 pdf = report_pdf(analysis, comparison.standings, replace(notes, signer=signer, amendment=standing))
-                result = store.results.add(user, stored.stored.key, analysis, case.inputs)
+                result = store.results.add(user, stored.stored.key, analysis, shown.inputs)
                 store.reports.sign(user, result.key, pdf, comment, signer)
                 st.rerun()
         st.caption(obstacle or "A signed report is kept as it is. Signing again adds an amendment.")

@@ -10,16 +10,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from eyemap_core.figures import style
 from eyemap_core.measures import MEASURES
-from eyemap_core.records import VIEW_TITLES, MeasuredVisit, Score, User, Verdict
+from eyemap_core.records import VIEW_TITLES, MeasuredVisit, Score, User, Verdict, counted
 from eyemap_core.reports import wording
-from eyemap_ui.forms import counted
 from eyemap_ui.handover import choose_visit
-from eyemap_ui.save_visit import save_visit
 from eyemap_ui.text import plain
 
-from .case import Case
 from .choices import demonstration_button
 from .controls import compare
+from .saving import save_visit
+from .shown import Shown
 
 _VERDICTS: dict[Verdict, tuple[Literal["green", "orange", "red"], str]] = {
     Verdict.USABLE: ("green", "check_circle"),
@@ -34,32 +33,32 @@ def add_style() -> None:
     st.html(Path(__file__).with_name("analyze.css"))
 
 
-def heading(case: Case) -> DeltaGenerator:
+def heading(shown: Shown) -> DeltaGenerator:
     """Returns the row, for the Save button: that opens the store, which the first paint should not wait for."""
     with (row := st.container(horizontal=True, vertical_alignment="center", key="heading")):
-        _identity(case)
+        _identity(shown)
         st.space("stretch")
-    for notice in case.notices:
+    for notice in shown.notices:
         st.warning(plain(notice), icon=":material/warning:")
     return row
 
 
-def save_button(user: User, case: Case) -> None:
-    if case.stored:
+def save_button(user: User, shown: Shown) -> None:
+    if shown.stored:
         st.badge("Saved", color="green", icon=":material/check:")
-    elif saved := save_visit(user, case.analysis, case.files, case.inputs):
+    elif saved := save_visit(user, shown.analysis, shown.files, shown.inputs):
         choose_visit(saved.key)
         st.rerun()
 
 
-def _identity(case: Case) -> None:
-    visit = case.analysis.measured.visit
+def _identity(shown: Shown) -> None:
+    visit = shown.analysis.measured.visit
     st.subheader(plain(visit.participant), anchor=False, width="content")
     facts = [
         f"{visit.date.day} {visit.date:%B %Y}" if visit.date else "",
         visit.medication and f"medication {visit.medication}",
     ]
-    facts += [f"age {case.age:.0f}" if case.age else "", counted(len(visit.trials), "trial")]
+    facts += [f"age {shown.age:.0f}" if shown.age else "", counted(len(visit.trials), "trial")]
     st.caption(plain(" · ".join(filter(None, facts))), width="content")
     if visit.simulated:
         st.badge("Simulated", color="violet", help=wording.SIMULATED)
@@ -75,8 +74,8 @@ def quality(measured: MeasuredVisit) -> None:
             st.caption(plain(assumed))
 
 
-def result(case: Case) -> None:
-    score, model = case.analysis.score, case.analysis.model
+def result(shown: Shown) -> None:
+    score, model = shown.analysis.score, shown.analysis.model
     with st.container(border=True, key="result", gap="xsmall"):
         if score.demonstration:
             st.markdown(f":orange[**{plain(wording.DEMONSTRATION)}**]")
@@ -87,13 +86,13 @@ def result(case: Case) -> None:
             bars(score, [(VIEW_TITLES[each.view], each.probability) for each in score.streams if each.weight])
             _sentences(wording.caveats(score), "about this result")
             st.caption(f"{plain(wording.validation(model))} Research use only; not a diagnosis.")
-        if model and model.simulated and not case.analysis.measured.visit.simulated:
-            demonstration_button(case.source.key, case.choices.demonstrate)
+        if model and model.simulated and not shown.analysis.measured.visit.simulated:
+            demonstration_button(shown.source.key, shown.choices.demonstrate)
 
 
-def at_a_glance(case: Case) -> None:
+def at_a_glance(shown: Shown) -> None:
     """A few measures, with their place among the controls when there are any."""
-    measured, standings = case.analysis.measured, compare(case).standings
+    measured, standings = shown.analysis.measured, compare(shown).standings
     rows = []
     for key in _AT_A_GLANCE if measured.quality.usable else ():
         value = standings[key].value if key in standings else measured.measures.get(key, math.nan)

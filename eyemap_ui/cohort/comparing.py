@@ -9,9 +9,8 @@ from eyemap_core.cohorts.study import Study
 from eyemap_core.figures.groups import People, effect_sizes, side_by_side
 from eyemap_core.records import VIEW_TITLES, VIEWS, Participant, View
 from eyemap_core.stimuli import stimulus_title
-
-from ..charts import show_chart
-from ..text import plain
+from eyemap_ui.charts import show_chart
+from eyemap_ui.text import plain
 
 TOO_FEW = (
     f"Differences need at least {FEWEST_PER_GROUP} people with usable recordings in each group. See the People tab."

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from eyemap_core.records import User
+from eyemap_core.records import User, counted
 from eyemap_core.reports.study import SIMULATED
+from eyemap_ui.memo import forget_remembered
+from eyemap_ui.page import refusals
+from eyemap_ui.text import plain
 
-from ..cohort_state import Draft, file_chosen, set_draft
-from ..forms import counted
-from ..memo import forget_remembered
-from ..page import refusals
-from ..text import plain
+from .draft import Draft, file_chosen, set_draft
 from .labels import confirm_matches
 from .opening import Opened
 from .stimuli import without_picture

@@ -9,13 +9,12 @@ from eyemap_core.cohorts.files import CohortFiles, read_sheets
 from eyemap_core.cohorts.labels import diagnoses, is_clear, is_personal, with_columns, with_diagnoses
 from eyemap_core.cohorts.people import recordings_by_person
 from eyemap_core.cohorts.sheets import Sheet
-from eyemap_core.records import LabelMapping
+from eyemap_core.records import LabelMapping, counted
+from eyemap_ui.page import refusals
+from eyemap_ui.text import plain
+from eyemap_ui.uploads import contents, on_disk
 
-from ..cohort_state import Draft, revise
-from ..forms import counted
-from ..page import refusals
-from ..text import plain
-from ..uploads import contents, on_disk
+from .draft import Draft, revise
 from .start import template_button
 
 _SIDES = {"case": "Case", "control": "Control", "leave_out": "Leave out"}

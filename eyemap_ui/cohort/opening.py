@@ -11,13 +11,14 @@ from eyemap_core.cohorts.pictures import holds_pictures, read_picture_cohort
 from eyemap_core.cohorts.stimuli import all_state_a_screen, overruling, recorded_geometry, viewers, without_stimuli
 from eyemap_core.cohorts.study import Study, measure_cohort, relabelled
 from eyemap_core.records import Cohort, ColumnMapping, Geometry, GeometryError, LabelMapping, User
+from eyemap_ui.memo import remembered
+from eyemap_ui.page import progress_bar, the_store
+from eyemap_ui.screen import ask_for_screen
+from eyemap_ui.table_mapping import confirmed_mapping
+from eyemap_ui.text import plain
 
-from ..cohort_state import ChosenCohort, Draft, StoredPatients, choose
-from ..memo import remembered
-from ..page import progress_bar, the_store
-from ..table_mapping import confirmed_mapping
+from .draft import ChosenCohort, Draft, StoredPatients, choose, state_screen
 from .labels import settled_labels
-from .stimuli import ask_for_screen
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +85,11 @@ def _files(user: User, draft: Draft) -> tuple[CohortFiles, ColumnMapping | None]
             "cohort.files", (draft.key, draft.geometry), lambda: confirmed_mapping(user, read, draft.key)
         )
     except GeometryError as error:
-        ask_for_screen(draft.geometry, str(error).partition(" Give ")[0])
+        ask_for_screen(plain(str(error).partition(" Give ")[0]), "cohort.screen", draft.geometry, state_screen)
         st.stop()
     if not (files.protocol.geometry.size_px or all_state_a_screen(files)):
-        ask_for_screen(
-            recorded_geometry(files),
-            "Not every recording says." if recorded_geometry(files).size_px else "The recordings do not say.",
-        )
+        known = recorded_geometry(files)
+        reason = "Not every recording says." if known.size_px else "The recordings do not say."
+        ask_for_screen(reason, "cohort.screen", known, state_screen)
         st.stop()
     return replace(files, pictures={**files.pictures, **draft.pictures}), mapping

@@ -6,11 +6,10 @@ from statistics import fmean, stdev
 import streamlit as st
 
 from eyemap_core.cohorts.study import GroupSummary, Study, age_or_nan
-from eyemap_core.records import Participant, Verdict
+from eyemap_core.records import Participant, Verdict, counted
+from eyemap_ui.text import plain
 
-from ..cohort_state import Draft, revise
-from ..forms import counted
-from ..text import plain
+from .draft import Draft, revise
 from .labels import add_sheet, label_form
 from .opening import Opened
 
@@ -51,7 +50,7 @@ def _reasons(title: str, reasons: Mapping[str, str], expanded: bool) -> None:
 
 
 def _group_card(group: GroupSummary) -> None:
-    size = "1 person" if group.size == 1 else f"{group.size} people"
+    size = counted(group.size, "person", "people")
     lines = [f"**{plain(group.name)}: {size}**, {counted(group.visits, 'visit')}"]
     if ages := group.ages:
         spread = f" ± {stdev(ages):.0f} years ({min(ages):.0f} to {max(ages):.0f})" if len(ages) > 1 else ""

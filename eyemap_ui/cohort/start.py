@@ -7,10 +7,10 @@ import streamlit as st
 from eyemap_core.records.shipped import SAMPLE_COHORT
 from eyemap_core.reports.study import template_sheet
 from eyemap_core.store.entries import CONTROL
+from eyemap_ui.page import the_store
+from eyemap_ui.uploads import contents
 
-from ..cohort_state import Draft, StoredPatients, set_draft
-from ..page import the_store
-from ..uploads import contents
+from .draft import Draft, StoredPatients, set_draft
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 

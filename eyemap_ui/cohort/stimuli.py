@@ -6,34 +6,17 @@ import streamlit as st
 
 from eyemap_core.cohorts.files import CohortFiles
 from eyemap_core.cohorts.stimuli import all_state_a_screen, recorded_geometry
-from eyemap_core.records import Geometry, Protocol, resolve_screen, stimulus_key
+from eyemap_core.records import Protocol, counted, resolve_screen, stimulus_key
 from eyemap_core.stimuli import LAYOUTS, stimulus_for, stimulus_title
 from eyemap_core.stimuli.picture import open_picture
+from eyemap_ui.page import refusals
+from eyemap_ui.screen import screen_form
+from eyemap_ui.text import plain
+from eyemap_ui.uploads import PICTURE_TYPES
 
-from ..cohort_state import Draft, revise
-from ..forms import counted
-from ..page import refusals
-from ..protocol.screen import screen_fields, whole_geometry
-from ..text import plain
+from .draft import Draft, revise, state_screen
 
-_PICTURES = ["png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"]
 _MOST_CARDS = 12
-
-
-def ask_for_screen(known: Geometry, reason: str) -> None:
-    st.subheader("Which screen were these recorded on?", anchor=False)
-    st.markdown(f"{plain(reason)} Give at least its size in pixels, and leave empty what you do not know.")
-    with st.container(width=640):
-        _screen_form(known)
-
-
-def _screen_form(known: Geometry, overrules_files: bool = False) -> None:
-    with st.form("cohort.screen"):
-        typed = screen_fields(known, overrules_files)
-        if st.form_submit_button("Use this screen", type="primary"):
-            with refusals():
-                revise(geometry=whole_geometry(typed))
-                st.rerun()
 
 
 def without_picture(protocol: Protocol, names: Mapping[str, int], draft: Draft) -> list[str]:
@@ -54,7 +37,7 @@ def stimuli_and_screen(draft: Draft, files: CohortFiles | None, protocol: Protoc
             st.warning(f"Assumed: {' and '.join(screen.assumed)}. Measures in degrees depend on it.")
         if files:
             with st.popover("Change the screen", icon=":material/edit:"):
-                _screen_form(known, all_state_a_screen(files))
+                screen_form("cohort.screen", known, state_screen, all_state_a_screen(files))
             _add_pictures(draft, without_picture(protocol, viewers, draft))
     with listing:
         ignored = st.multiselect(
@@ -88,7 +71,7 @@ def _add_pictures(draft: Draft, missing: list[str]) -> None:
         return
     st.markdown("**Pictures**")
     key = f"cohort.pictures.{draft.key}.{len(draft.pictures)}"
-    uploads = st.file_uploader(f"Add {counted(len(missing), 'missing picture')}", _PICTURES, True, key=key)
+    uploads = st.file_uploader(f"Add {counted(len(missing), 'missing picture')}", PICTURE_TYPES, True, key=key)
     st.caption("Each is centred and fills the screen. To place it otherwise or mark targets, use the Protocol page.")
     places, wanted = {}, set(map(stimulus_key, missing))
     for upload in uploads:

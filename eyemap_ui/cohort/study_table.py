@@ -13,10 +13,10 @@ from eyemap_core.records import User
 from eyemap_core.reports.spreadsheet import csv_bytes
 from eyemap_core.reports.study import METHOD, group_rows, study_workbook
 from eyemap_core.stimuli import stimulus_title
+from eyemap_ui.charts import show_chart
+from eyemap_ui.page import the_store
+from eyemap_ui.text import plain
 
-from ..charts import show_chart
-from ..page import the_store
-from ..text import plain
 from .comparing import TOO_FEW, age_note
 from .start import XLSX
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import streamlit as st
 
 from eyemap_core.records import StoreError
-from eyemap_core.records.shipped import DEMO_MODEL
-from eyemap_core.scoring import Model, load_model
+from eyemap_core.scoring import Model
 from eyemap_core.scoring.evaluation import Evaluation
 from eyemap_core.store import Store, StoredModel
+from eyemap_ui.demo import DEMO, demo_model
 from eyemap_ui.forms import moment
 
-DEMO = "demo"
 _WANTED, _CHOSEN = "models.wanted", "models.chosen"
 
 
@@ -45,7 +44,7 @@ def choose_model(store: Store) -> Shown:
 
 
 def opened(store: Store, stored: StoredModel | None) -> Shown:
-    model = store.models.load(stored.id) if stored else _demo()
+    model = store.models.load(stored.id) if stored else demo_model()
     if model is None:
         raise StoreError("This model was deleted when one of its patients was erased. Train a new one.")
     evaluation = model.evaluation
@@ -54,11 +53,6 @@ def opened(store: Store, stored: StoredModel | None) -> Shown:
         return Shown(model, evaluation, None, dict(zip(ids, ids, strict=True)))
     filed = store.patients.pseudonyms(ids)
     return Shown(model, evaluation, stored, {key: filed.get(key, f"Person {n}") for n, key in enumerate(ids, 1)})
-
-
-@st.cache_resource(show_spinner=False)
-def _demo() -> Model:
-    return load_model(DEMO_MODEL)
 
 
 def _label(model: StoredModel) -> str:

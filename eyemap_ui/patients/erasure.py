@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from eyemap_core.records import User
+from eyemap_core.records import User, counted
 from eyemap_core.store import Patient
 from eyemap_core.store.erasure import Reach
-
-from ..forms import counted, moment
-from ..page import forget_everything, refusals, the_store
-from ..text import plain
+from eyemap_ui.forms import moment
+from eyemap_ui.page import forget_everything, refusals, the_store
+from eyemap_ui.text import plain
 
 _DONE = "patients.erased"
 

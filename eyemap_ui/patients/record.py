@@ -7,10 +7,10 @@ import streamlit as st
 
 from eyemap_core.records import User
 from eyemap_core.store import CONTROL, Patient
+from eyemap_ui.forms import age_and_sex, choice, moment, summary
+from eyemap_ui.page import refusals, the_store
+from eyemap_ui.text import plain
 
-from ..forms import age_and_sex, choice, moment, summary
-from ..page import refusals, the_store
-from ..text import plain
 from .erasure import ask_to_erase
 from .visits import visit_list
 

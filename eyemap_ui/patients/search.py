@@ -4,11 +4,10 @@ import math
 
 import streamlit as st
 
+from eyemap_core.records import counted
 from eyemap_core.store import Patient
-
-from ..forms import counted
-from ..page import the_store
-from ..text import plain
+from eyemap_ui.page import the_store
+from eyemap_ui.text import plain
 
 CHOSEN = "patients.chosen"
 _PER_PAGE = 10

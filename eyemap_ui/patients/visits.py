@@ -8,11 +8,11 @@ import streamlit as st
 from eyemap_core.records import User
 from eyemap_core.reports.wording import probability
 from eyemap_core.store import Patient, PatientDetails, StoredResult, StoredVisit
+from eyemap_ui.forms import moment, patient_by_id, visit_fields
+from eyemap_ui.handover import open_in_analyze
+from eyemap_ui.page import refusals, the_store
+from eyemap_ui.text import plain
 
-from ..forms import moment, patient_by_id, visit_fields
-from ..handover import open_in_analyze
-from ..page import refusals, the_store
-from ..text import plain
 from .search import CHOSEN
 
 

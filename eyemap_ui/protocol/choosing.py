@@ -5,15 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from eyemap_core.records import Geometry, Protocol, User
+from eyemap_core.records import Geometry, Protocol, User, counted
 from eyemap_core.stimuli import LAYOUTS, STANDARD, stimulus_title, trail_protocol
 from eyemap_core.store.protocol_archive import exported_protocol, imported_protocol
+from eyemap_ui.page import progress_bar, refusals, the_store
+from eyemap_ui.screen import screen_fields, whole_geometry
+from eyemap_ui.text import plain
 
-from ..forms import counted
-from ..page import progress_bar, refusals, the_store
-from ..text import plain
 from .saving import Editing
-from .screen import screen_fields, whole_geometry
 
 _CHOSEN, _ADDED, _FAILURES = "protocol.chosen", "protocol.added", "protocol.failures"
 

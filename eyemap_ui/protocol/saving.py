@@ -7,8 +7,7 @@ import streamlit as st
 
 from eyemap_core.records import Protocol, User
 from eyemap_core.store import ProtocolVersion
-
-from ..page import refusals, the_store
+from eyemap_ui.page import refusals, the_store
 
 
 @dataclass(frozen=True)

@@ -1,44 +1,14 @@
 """A protocol's screen."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
-from eyemap_core.records import Geometry, GeometryError, resolve_screen
+from eyemap_core.records import resolve_screen
 from eyemap_core.stimuli.editing import with_geometry
+from eyemap_ui.screen import screen_fields, whole_geometry
 
 from .saving import Editing
-
-_ROWS = (
-    {"width_px": "Screen width (pixels)", "height_px": "Screen height (pixels)"},
-    {"width_mm": "Screen width (mm)", "height_mm": "Screen height (mm)"},
-    {"distance_mm": "From the eyes to the screen (mm)"},
-)
-
-
-def screen_fields(geometry: Geometry, overrules_files: bool = False) -> dict[str, Any]:
-    """What was typed, as arguments for a Geometry, which checks them."""
-    typed = {}
-    for row in _ROWS:
-        for column, (name, label) in zip(st.columns(2), row.items(), strict=False):
-            value, whole = asdict(geometry)[name], name.endswith("_px")
-            typed[name] = column.number_input(
-                label,
-                value=value and (value if whole else float(value)),
-                step=1 if whole else 1.0,
-                format=None if whole else "%g",
-            )
-    rule = "This overrules the recordings." if overrules_files else "A recording that states its own screen keeps that."
-    st.caption(f"Measure the lit area, without the frame. {rule}")
-    return typed
-
-
-def whole_geometry(typed: dict[str, Any]) -> Geometry:
-    geometry = Geometry(**typed)
-    if geometry.size_px is None:
-        raise GeometryError("Enter the screen's width and height in pixels. The computer's display settings show them.")
-    return geometry
 
 
 def screen_summary(editing: Editing) -> None:

@@ -8,18 +8,18 @@ from typing import get_args
 import streamlit as st
 
 from eyemap_core.figures.backdrop import backdrop_uri
-from eyemap_core.records import Box, Protocol, Stimulus
+from eyemap_core.records import Box, Protocol, Stimulus, counted
 from eyemap_core.stimuli import LAYOUTS, stimulus_title, trail_stimulus
 from eyemap_core.stimuli.editing import Placement, with_picture, with_stimuli, with_stimulus
 from eyemap_core.store.protocol_archive import INSTRUCTIONS, trail_pictures
+from eyemap_ui.text import plain
+from eyemap_ui.uploads import PICTURE_TYPES
 
-from ..forms import counted
-from ..text import plain
 from .saving import Editing
 from .targets import mark_targets
 
 _ACROSS, _PER_PAGE = 3, 9
-_PICTURES = {"type": ["png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"], "max_upload_size": 50}
+_LARGEST_PICTURE_MB = 50
 _PLACEMENTS = {"fitted": "As large as fits", "actual size": "Actual size, centred", "stretched": "Stretched to fill"}
 
 
@@ -65,8 +65,8 @@ def _placement() -> Placement:
 @st.dialog("Add stimuli", width="medium", on_dismiss="rerun")
 def _add(editing: Editing, size_px: tuple[int, int]) -> None:
     uploads = st.file_uploader(
-        "Your own pictures, named as the recordings name them", accept_multiple_files=True, **_PICTURES
-    )  # type: ignore[call-overload]
+        "Your own pictures, named as the recordings name them", PICTURE_TYPES, True, max_upload_size=_LARGEST_PICTURE_MB
+    )
     placement = _placement()
     unused = [name for name in LAYOUTS if not editing.protocol.find(name)]
     trails = st.multiselect("EyeMap's trails", unused, format_func=stimulus_title) if unused else []
@@ -94,7 +94,10 @@ def _edit(editing: Editing, stimulus: Stimulus) -> None:
     )
     upload, placement = None, None
     if stimulus.name not in LAYOUTS and editing.protocol.geometry.size_px:
-        upload, placement = st.file_uploader("Picture", **_PICTURES), _placement()  # type: ignore[call-overload]
+        upload, placement = (
+            st.file_uploader("Picture", PICTURE_TYPES, max_upload_size=_LARGEST_PICTURE_MB),
+            _placement(),
+        )
 
     def edited() -> Protocol:
         protocol = with_stimulus(editing.protocol, replace(stimulus, aliases=tuple(aliases)))

@@ -10,9 +10,9 @@ from eyemap_core.figures.backdrop import backdrop_uri
 from eyemap_core.records import Box, Floats, Stimulus, Target, stimulus_key
 from eyemap_core.stimuli import LAYOUTS, stimulus_title
 from eyemap_core.stimuli.editing import share_on_targets, target_labels, with_stimulus
+from eyemap_ui.page import refusals, the_store
+from eyemap_ui.text import plain
 
-from ..page import refusals, the_store
-from ..text import plain
 from .saving import Editing
 
 MAX_TARGETS = 200

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from eyemap_core.records import Groups
+from eyemap_core.records import Groups, counted
 from eyemap_core.training import Checked
 from eyemap_core.training.audit import FEWEST_IN_A_GROUP
-from eyemap_ui.forms import counted
 from eyemap_ui.text import plain
 
 
@@ -14,7 +13,7 @@ def who(checked: Checked, groups: Groups) -> None:
     n_cases, n_stimuli = int(selection.is_case.sum()), len(selection.scope.stimuli)
     st.markdown(
         f"**{len(selection.members) - n_cases} {plain(groups.control)}** and **{n_cases} {plain(groups.case)}**, with "
-        f"{counted(len(selection.trials), 'trial')} on {n_stimuli} {'stimulus' if n_stimuli == 1 else 'stimuli'}."
+        f"{counted(len(selection.trials), 'trial')} on {counted(n_stimuli, 'stimulus', 'stimuli')}."
     )
     if selection.unused:
         st.caption(plain(f"Not learnt from, since few people saw them: {', '.join(selection.unused)}."))

@@ -1,7 +1,6 @@
 """Choosing what to train."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -10,6 +9,7 @@ from pydantic import ValidationError
 from eyemap_core.records import VIEW_TITLES, VIEWS, View
 from eyemap_core.training import CLASSIFIERS, PRESETS, Pairing, TrainingSettings
 from eyemap_core.training.pairings import ClassifierName
+from eyemap_ui.forms import typed_path
 
 CHOICES = {
     "standard": "The paper's best three classifiers, averaged. Start here.",
@@ -78,12 +78,9 @@ def _expert(usual: dict[str, Any], used: set[str]) -> dict[str, Any]:
         "Permutations", 0, 10_000, 0, 19, help="Trainings on shuffled labels, for a p-value. Each is a whole training."
     )
     if used & IMAGENET:
-        chosen["imagenet_folder"] = _path("Folder of ImageNet weights, if this computer is offline")
+        chosen["imagenet_folder"] = typed_path(st.text_input("Folder of ImageNet weights, if this computer is offline"))
     if "alexnet" in used:
-        chosen["alexnet_weights"] = _path("File of AlexNet weights; without one it is trained from scratch")
+        chosen["alexnet_weights"] = typed_path(
+            st.text_input("File of AlexNet weights; without one it is trained from scratch")
+        )
     return chosen
-
-
-def _path(label: str) -> Path | None:
-    typed = st.text_input(label).strip().strip('"')
-    return Path(typed).expanduser().resolve() if typed else None

@@ -9,7 +9,7 @@ from eyemap_core.store.entries import MAX_NAME_CHARACTERS
 from eyemap_core.store.jobs import Jobs
 from eyemap_core.training import check
 from eyemap_core.training.duration import duration_words, expected_seconds
-from eyemap_ui.cohort_state import ChosenCohort, file_chosen
+from eyemap_ui.cohort.draft import ChosenCohort, file_chosen
 from eyemap_ui.memo import remembered
 from eyemap_ui.page import the_store
 from eyemap_ui.text import plain

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from eyemap_core.records.shipped import APP
 from eyemap_core.store import Location, open_store
-from eyemap_ui.cohort_state import Draft
+from eyemap_ui.cohort.draft import Draft
 from tests.readers.exports import table
 
 SCREEN = b"[screen]\nwidth_px = 1280\nheight_px = 1024\n"

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from eyemap_core.records.shipped import APP
 from eyemap_core.store import open_store
 from eyemap_core.training import Pairing, train
-from eyemap_ui.cohort_state import ChosenCohort, Draft
+from eyemap_ui.cohort.draft import ChosenCohort, Draft
 from tests.store.test_jobs import ADMIN, COHORT, QUICK
 
 TABS = ["Right and wrong", "Classifiers", "In your clinic", "Baselines and subgroups", "Training", "Model card"]

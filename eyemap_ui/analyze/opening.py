@@ -1,68 +1,25 @@
 """From the chosen source and the user's choices to the analysis that the page shows."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import streamlit as st
 
 from eyemap_core.readers import ColumnMapping, read_visit
-from eyemap_core.records import Analysis, Correction, Geometry, MeasuredVisit, Protocol, User, Visit
-from eyemap_core.records.shipped import DEMO_MODEL
-from eyemap_core.reports import wording
-from eyemap_core.scoring import Model, analyze, load_model, protocol_for
+from eyemap_core.records import Analysis, Correction, Geometry, Protocol, User, Visit
+from eyemap_core.scoring import Model, analyze, protocol_for, reading_protocol
 from eyemap_core.stimuli.assigning import assigned
 from eyemap_core.store.entries import Inputs, OpenedVisit
+from eyemap_ui.demo import DEMO, demo_model
 from eyemap_ui.memo import remembered
 from eyemap_ui.page import the_store
-from eyemap_ui.rescue import accepted
 from eyemap_ui.table_mapping import confirmed_mapping
 from eyemap_ui.uploads import on_disk
 
-from .choices import AUTOMATIC, DEMO, NO_MODEL, Choices
+from .choices import AUTOMATIC, NO_MODEL, Choices
+from .repair import accepted
+from .shown import Shown, age_of
 from .source import Source
-
-
-@dataclass(frozen=True, eq=False)
-class Case:
-    """`as_read` is the visit before trials were matched or ignored. `stored` is set when it came from the store."""
-
-    key: str
-    source: Source
-    choices: Choices
-    as_read: Visit
-    inputs: Inputs
-    model: Model | None
-    analysis: Analysis
-    remeasure: Callable[[tuple[Correction, ...]], MeasuredVisit]
-    stored: OpenedVisit | None
-    unread: Mapping[str, str]
-
-    @property
-    def age(self) -> float | None:
-        return _age(self.stored)
-
-    @property
-    def files(self) -> dict[str, bytes]:
-        """The files to save. One that could not be read may be someone else's."""
-        return {name: content for name, content in self.source.files.items() if name.split("/")[-1] not in self.unread}
-
-    @property
-    def notices(self) -> list[str]:
-        return [*(f"Not read: {reason}" for reason in self.unread.values()), *_changes(self.stored, self.analysis)]
-
-    @property
-    def stated_screen(self) -> Geometry:
-        screen = self.analysis.measured.trials[0].screen
-        return self.inputs.geometry.filled_from(Geometry(*screen.size_px) if screen.assumed else screen.geometry)
-
-
-def _age(stored: OpenedVisit | None) -> float | None:
-    return stored.patient.details.age_at(stored.visit.date) if stored else None
-
-
-@st.cache_resource(show_spinner=False)
-def _demo_model() -> Model:
-    return load_model(DEMO_MODEL)
 
 
 @st.cache_resource(show_spinner=False)
@@ -71,7 +28,7 @@ def _sample_analysis(name: str, _analyse: Callable[[], Analysis]) -> Analysis:
     return _analyse()
 
 
-def open_case(user: User, source: Source, choices: Choices) -> Case:
+def open_visit(user: User, source: Source, choices: Choices) -> Shown:
     stored: OpenedVisit | None = None
     unread: Mapping[str, str] = {}
     inputs = Inputs(_chosen_protocol(choices), choices.geometry or Geometry())
@@ -92,7 +49,7 @@ def open_case(user: User, source: Source, choices: Choices) -> Case:
     inputs = replace(inputs, corrections=accepted(key, inputs.corrections))
 
     def analysed(corrections: tuple[Correction, ...]) -> Analysis:
-        details = {"age": age} if (age := _age(stored)) else {}
+        details = {"age": age} if (age := age_of(stored)) else {}
         return analyze(
             visit,
             model,
@@ -108,7 +65,7 @@ def open_case(user: User, source: Source, choices: Choices) -> Case:
         analysis = _sample_analysis(source.key, lambda: analysed(()))
     else:
         analysis = remembered("analysis", made_from, lambda: analysed(inputs.corrections))
-    return Case(
+    return Shown(
         key, source, choices, as_read, inputs, model, analysis, lambda each: analysed(each).measured, stored, unread
     )
 
@@ -118,7 +75,7 @@ def _chosen_protocol(choices: Choices) -> Protocol:
     if choices.protocol != AUTOMATIC:
         return the_store().protocols.load(choices.protocol)
     model = None if choices.model in (AUTOMATIC, DEMO, NO_MODEL) else the_store().models.load(choices.model)
-    return model.protocol if model and not model.summary.simulated else Protocol()
+    return reading_protocol(model)
 
 
 def _read(user: User, source: Source, inputs: Inputs) -> tuple[Visit, Mapping[str, str], ColumnMapping | None]:
@@ -148,16 +105,4 @@ def _model_and_protocol(
     wanted = automatic if choices.model == AUTOMATIC else choices.model
     if wanted == NO_MODEL:
         return None, inputs
-    return _demo_model() if wanted in (DEMO, _demo_model().summary.id) else the_store().models.load(wanted), inputs
-
-
-def _changes(stored: OpenedVisit | None, analysis: Analysis) -> list[str]:
-    """How what is shown differs from what was saved."""
-    if stored is None:
-        return []
-    outdated = "The protocol has changed since this result. Analyse the visit again on the Protocol page."
-    saved, shown = (
-        None if each is None else wording.probability(each) for each in (stored.result.fused, analysis.score.fused)
-    )
-    differs = f"This is not the saved result, which was {saved} on {stored.result.at:%Y-%m-%d}."
-    return [outdated] * stored.result.out_of_date + [differs] * (saved not in (None, shown))
+    return demo_model() if wanted in (DEMO, demo_model().summary.id) else the_store().models.load(wanted), inputs

@@ -6,14 +6,14 @@ from eyemap_core.records import Trim
 def page():
     import streamlit as st
 
-    from eyemap_ui.rescue import accepted, rescue
+    from eyemap_ui.analyze.repair import accepted, repair
     from tests.measures.listed import measured, on_items
 
     def measure(corrections):
         return measured(on_items(range(20), offset_deg=2j), corrections=corrections)
 
     st.text(measure(accepted("visit")).quality.verdict)
-    rescue(measure, "visit")
+    repair(measure, "visit")
 
 
 def press(app, label):
@@ -33,4 +33,4 @@ def test_a_trial_is_trimmed_by_hand():
     app.radio[0].set_value("Keep only part of a trial").run()
     assert not app.button
     app.slider[0].set_range(1.0, 4.0).run()
-    assert press(app, "Accept this repair").session_state["rescue.visit"] == (Trim(0, 1000, 4000),)
+    assert press(app, "Accept this repair").session_state["repair.visit"] == (Trim(0, 1000, 4000),)

@@ -6,10 +6,9 @@ import streamlit as st
 
 from eyemap_core.records import Analysis, User
 from eyemap_core.store import Inputs, PatientDetails, StoredVisit, VisitDetails
-
-from .forms import age_and_sex, patient_by_id, visit_fields
-from .page import refusals, the_store
-from .text import plain
+from eyemap_ui.forms import age_and_sex, patient_by_id, visit_fields
+from eyemap_ui.page import refusals, the_store
+from eyemap_ui.text import plain
 
 _SAVED = "save_visit.saved"
 

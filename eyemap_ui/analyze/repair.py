@@ -13,9 +13,8 @@ from eyemap_core.figures.overlay import overlay
 from eyemap_core.measures import MEASURES, suggest_corrections
 from eyemap_core.records import BetterEye, Correction, MeasuredTrial, MeasuredVisit, Trim
 from eyemap_core.stimuli import stimulus_title
-
-from .charts import show_chart
-from .text import plain
+from eyemap_ui.charts import show_chart
+from eyemap_ui.text import plain
 
 Corrections = tuple[Correction, ...]
 _TRIM, _EYE = "Keep only part of a trial", "Use one eye only"
@@ -25,10 +24,10 @@ _MOST_OFFERS = 6
 
 def accepted(key: str, saved: Corrections = ()) -> Corrections:
     """The corrections in force for the visit called `key`, which starts with those `saved`."""
-    return st.session_state.setdefault(f"rescue.{key}", tuple(saved))
+    return st.session_state.setdefault(f"repair.{key}", tuple(saved))
 
 
-def rescue(measure: Callable[[Corrections], MeasuredVisit], key: str) -> Corrections:
+def repair(measure: Callable[[Corrections], MeasuredVisit], key: str) -> Corrections:
     """`measure` measures the visit with any corrections. A change reruns the page."""
     corrections = accepted(key)
     measured = measure(corrections)
@@ -38,20 +37,20 @@ def rescue(measure: Callable[[Corrections], MeasuredVisit], key: str) -> Correct
     )
     _in_force(measured, key)
     # New widgets after each change, since what is left to choose from has changed.
-    correction = _choose(measured, f"rescue.{key}.{hash(corrections)}")
+    correction = _choose(measured, f"repair.{key}.{hash(corrections)}")
     if correction:
         before, after = st.columns(2)
         with before:
             _preview("Now", measured.trials[correction.trial], f"{key}.now")
         with after:
             _preview("Repaired", measure((*corrections, correction)).trials[correction.trial], f"{key}.repaired")
-        if st.button("Accept this repair", type="primary", key=f"rescue.{key}.accept"):
+        if st.button("Accept this repair", type="primary", key=f"repair.{key}.accept"):
             _keep(key, (*corrections, correction))
     return corrections
 
 
 def _keep(key: str, corrections: Corrections) -> None:
-    st.session_state[f"rescue.{key}"] = corrections
+    st.session_state[f"repair.{key}"] = corrections
     st.rerun()
 
 
@@ -64,7 +63,7 @@ def _in_force(measured: MeasuredVisit, key: str) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             words = plain(f"{_title(measured, correction.trial)}: {correction.description}.")
             st.markdown(f":material/check: {words}", width="stretch")
-            if st.button("Undo", key=f"rescue.{key}.undo.{place}"):
+            if st.button("Undo", key=f"repair.{key}.undo.{place}"):
                 _keep(key, tuple(each for each in measured.corrections if each is not correction))
 
 
@@ -103,6 +102,6 @@ def _choose(measured: MeasuredVisit, key: str) -> Correction | None:
 
 def _preview(heading: str, trial: MeasuredTrial, key: str) -> None:
     st.markdown(f"**{heading}: {trial.quality.verdict}**")
-    show_chart(overlay(trial, Display(layers=("scanpath",)), height_px=340), f"rescue.{key}")
+    show_chart(overlay(trial, Display(layers=("scanpath",)), height_px=340), f"repair.{key}")
     known = [MEASURES[each] for each in _COMPARED if each not in trial.unavailable]
     st.caption(plain(" · ".join(f"{each.title} {each.format(trial.measures[each.key])}" for each in known)))

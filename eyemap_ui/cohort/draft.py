@@ -11,9 +11,8 @@ import streamlit as st
 
 from eyemap_core.cohorts.sheets import Sheet
 from eyemap_core.records import Cohort, ColumnMapping, Geometry, LabelMapping, User
-
-from .page import progress_bar, the_store
-from .uploads import on_disk
+from eyemap_ui.page import progress_bar, the_store
+from eyemap_ui.uploads import on_disk
 
 if TYPE_CHECKING:
     from eyemap_core.store.cohorts import Filed
@@ -90,6 +89,10 @@ def set_draft(draft: Draft | None) -> None:
 
 def revise(**answers: Any) -> None:
     set_draft(replace(st.session_state[_DRAFT], **answers))
+
+
+def state_screen(geometry: Geometry) -> None:
+    revise(geometry=geometry)
 
 
 def choose(chosen: ChosenCohort) -> None:
