@@ -10,6 +10,7 @@ from ..readers.files import NotARecording
 from ..readers.mapping import MappingNeeded
 from ..readers.naming import Hints, is_picture
 from ..readers.recordings import Reading, read_sources
+from ..readers.sources import without_own_output
 from ..readers.text import texts
 from ..records import (
     CohortError,
@@ -72,7 +73,7 @@ def read_files(
     cache: Cache | None = None,
 ) -> CohortFiles:
     with unpacked([path]) as everything:
-        sources = _without_results(everything)
+        sources = without_own_output(everything)
         protocol = protocol if protocol and protocol != Protocol() else _protocol(sources)
         if geometry.size_px in (None, protocol.geometry.size_px) or not protocol.geometry.size_px:
             protocol = replace(protocol, geometry=geometry.filled_from(protocol.geometry))
@@ -98,32 +99,19 @@ def read_files(
         )
 
 
-def _without_results(sources: Sequence[Source]) -> list[Source]:
-    """Bundles and scores that were written into the cohort's own folder are no part of it."""
-    manifests = (each for each in sources if each.path.name == "manifest.json")
-    bundles = {each.path.parent for each in manifests if b'"eyemap-bundle"' in each.opening(1000)}
-    return [
-        each
-        for each in sources
-        if bundles.isdisjoint(each.path.parents) and b"participant,heatmap,scanpath,aoi,fused" not in each.opening(50)
-    ]
-
-
-def _nearest_the_top(sources: Sequence[Source]) -> list[Source]:
-    top = min((source.name.count("/") for source in sources), default=0)
-    return [source for source in sources if source.name.count("/") == top]
-
-
-def _called(sources: Sequence[Source], stem: str) -> list[Source]:
-    names = {stem + suffix + more for suffix in _SHEET_SUFFIXES for more in ("", *_SHEET_SUFFIXES)}
-    found = _nearest_the_top([each for each in sources if PurePosixPath(each.name).name.casefold() in names])
+def _called(sources: Sequence[Source], stem: str, suffixes: Sequence[str] = _SHEET_SUFFIXES) -> list[Source]:
+    """The file of that name that lies nearest the top, if any. Windows hides suffixes, so people type a second."""
+    names = {stem + suffix + more for suffix in suffixes for more in ("", *_SHEET_SUFFIXES)}
+    found = [each for each in sources if PurePosixPath(each.name).name.casefold() in names]
+    top = min((each.name.count("/") for each in found), default=0)
+    found = [each for each in found if each.name.count("/") == top]
     if len(found) > 1:
         raise CohortError(f"There are both {found[0].name} and {found[1].name}. Keep only the one that is up to date.")
     return found
 
 
 def _protocol(sources: Sequence[Source]) -> Protocol:
-    found = _nearest_the_top([each for each in sources if each.path.name.casefold() == "protocol.toml"])
+    found = _called(sources, "protocol", [".toml"])
     if not found:
         return Protocol()
     from ..stimuli.protocol_file import read_protocol

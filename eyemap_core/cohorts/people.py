@@ -9,12 +9,20 @@ from dataclasses import replace
 from ..readers.facts import parse_date
 from ..readers.naming import id_key, person_in
 from ..readers.recordings import file_stem, visit_of
-from ..records import CohortError, Trial, Visit
+from ..records import CohortError, Trial, Visit, first_few
 from .files import CohortFiles
 from .sheets import ID_COLUMN, Sheet
 
 Recordings = dict[str, list[Trial]]
 """One person's trials by file name."""
+
+_VISIT_COLUMNS = {
+    "file": "file(name)?",
+    "participant": ID_COLUMN,
+    "visit": "(visit|session|timepoint)(name|id|no|nr|number)?",
+    "date": "(visit|session|recording|test)?date|dateof(visit|session|recording|test)",
+    "medication": "(medication|meds?)(state|status|onoff)?|onoff",
+}
 
 
 def same_id(name: str) -> str:
@@ -95,36 +103,39 @@ def _visit_rows(files: CohortFiles) -> dict[str, list[dict[str, str]]]:
     rows: dict[str, list[dict[str, str]]] = defaultdict(list)
     if (sheet := files.visits) is None:
         return rows
-    if not sheet.find("file(name)?"):
-        raise CohortError(
-            f"{sheet.name} has no column 'file'. Its columns are file, participant, visit, date, medication."
-        )
-    endings = defaultdict(list)
-    for name in (*files.trials, *files.unread):
-        parts = name.casefold().split("/")
-        for start in range(len(parts)):
-            endings["/".join(parts[start:])].append(name)
+    if not sheet.find(_VISIT_COLUMNS["file"]):
+        raise CohortError(f"{sheet.name} has no column 'file'. Its columns are {', '.join(_VISIT_COLUMNS)}.")
+    endings, absent = _by_ending([*files.trials, *files.unread]), []
     for row in _records(sheet):
-        names = endings[row["file"].casefold().replace("\\", "/").removeprefix("./")]
-        if row["file"] and len(names) > 1:
-            raise CohortError(
-                f"{sheet.name} names {row['file']!r}, and {len(names)} files are called so. Add its folder."
-            )
+        names = endings.get(row["file"].casefold().replace("\\", "/").removeprefix("./"), [])
+        if len(names) > 1:
+            raise CohortError(f"{sheet.name} names {row['file']!r}, which could be {first_few(names)}. Say which.")
+        absent += [row["file"]] if row["file"] and not names else []
         for name in names:
-            rows[name].append(row)
+            if any(other != row and other["participant"] == row["participant"] for other in rows[name]):
+                raise CohortError(f"{sheet.name} has two different rows for {row['file']!r}. Keep the right one.")
+            rows[name] += [] if row in rows[name] else [row]
+    if absent and (unlisted := [name for name in files.trials if not rows[name]]):
+        raise CohortError(
+            f"{sheet.name} names {absent[0]!r}, which is not among the recordings, and lacks {first_few(unlisted)}. "
+            "Correct the name, or remove its row."
+        )
     return rows
 
 
+def _by_ending(names: Collection[str]) -> dict[str, list[str]]:
+    """By each end of their path, and by their bare name, which is all that Windows shows."""
+    endings = defaultdict(list)
+    for name in names:
+        parts = name.casefold().split("/")
+        for ending in {file_stem(parts[-1]), *("/".join(parts[start:]) for start in range(len(parts)))}:
+            endings[ending].append(name)
+    return endings
+
+
 def _records(sheet: Sheet) -> list[dict[str, str]]:
-    patterns = {
-        "file": "file(name)?",
-        "participant": ID_COLUMN,
-        "visit": "visit|session",
-        "date": "(visit)?date",
-        "medication": "medication",
-    }
-    columns = [sheet.ids(sheet.find(pattern)) for pattern in patterns.values()]
-    return [dict(zip(patterns, row, strict=True)) for row in zip(*columns, strict=True)]
+    columns = [sheet.ids(sheet.find(pattern)) for pattern in _VISIT_COLUMNS.values()]
+    return [dict(zip(_VISIT_COLUMNS, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def visits_by_person(files: CohortFiles, people: Mapping[str, Recordings]) -> dict[str, tuple[Visit, ...]]:

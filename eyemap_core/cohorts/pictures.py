@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from ..readers import unpacked
+from ..readers.sources import UNPACKING_FAULTS
 from ..records import (
     PICTURE_SIDE_PX,
     VIEW_TITLES,
@@ -27,10 +28,10 @@ from ..records import (
     no_progress,
 )
 from ..stimuli.picture import open_picture
+from .labels import diagnosis_key
 
 _VIEW_FOLDERS = {"heatmaps": "heatmap", "scanpaths": "scanpath", "griddedaoi": "aoi"}
 _SUFFIXES = (".jpg", ".jpeg", ".png")
-_CONTROL_FOLDERS = ("hc", "control", "controls", "healthy")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def file_names(path: Path) -> list[str]:
     if path.is_dir():
         return [each.as_posix() for each in path.absolute().rglob("*") if each.is_file()]
     if path.suffix.casefold() == ".zip":
-        with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(path) as archive:
+        with suppress(*UNPACKING_FAULTS), zipfile.ZipFile(path) as archive:
             return [name.replace("\\", "/") for name in archive.namelist()]
     return [path.absolute().as_posix()]
 
@@ -124,7 +125,7 @@ def _trial(stimulus: str, views: dict[str, Image.Image]) -> Pictures:
 
 
 def _groups(folders: set[str]) -> tuple[Groups, dict[str, bool]]:
-    controls = [name for name in folders if name.casefold() in _CONTROL_FOLDERS]
+    controls = [name for name in folders if diagnosis_key(name) == "control"]
     cases = list(folders - {"", *controls})
     if len(controls) == len(cases) == 1:
         return Groups(controls[0], cases[0]), {controls[0]: False, cases[0]: True}

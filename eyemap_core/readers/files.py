@@ -10,11 +10,15 @@ from .formats.head_worn import refuse_scene_gaze
 from .layout import Layout
 from .mapping import COLUMN_ROLES, Doubt, MappingNeeded, Preview, applied, lacking
 from .naming import Hints
-from .table import Table, candidates
+from .table import MAX_COLUMNS, Table, candidates
 from .tables import read_table
 from .text import Text
 
 _PREVIEW_ROWS = 8
+_NO_TABLE = (
+    "holds no table of gaze: no time and position columns were found, so it is another kind of file "
+    "or cut short. Export the samples or the fixations as text from the tracker's software."
+)
 
 
 class NotARecording(ReadError):
@@ -60,15 +64,14 @@ def _recognise(tables: list[Table]) -> tuple[Table, Layout]:
 
 
 def _read_table(text: Text, hints: Hints) -> list[Trial]:
+    is_markup = text.head[0].lstrip().startswith(("{", "<"))
+    if is_markup and text.head[0].count(",") >= MAX_COLUMNS:
+        raise NotARecording(_NO_TABLE)
     table, layout = _recognise(candidates(text))
-    is_markup = text.head[0].lstrip().startswith(("{", "<")) and layout.format == plain.FORMAT
-    if is_markup or not (layout.points or _holds_numbers(table)):
-        raise NotARecording(
-            "holds no table of gaze: no time and position columns were found, so it is another kind of file "
-            "or cut short. Export the samples or the fixations as text from the tracker's software."
-        )
-    mapping = hints.mapping or ColumnMapping()
     is_plain = layout.format == plain.FORMAT
+    if (is_markup and is_plain) or not (layout.points or _holds_numbers(table)):
+        raise NotARecording(_NO_TABLE)
+    mapping = hints.mapping or ColumnMapping()
     try:
         if absent := lacking(mapping, table):
             if not mapping.x or not layout.points:

@@ -6,7 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..records import ColumnMapping, EyeMapError, Geometry, Progress, Protocol, ReadError, Trial, Visit, no_progress
+from ..records import (
+    ColumnMapping,
+    EyeMapError,
+    Geometry,
+    Progress,
+    Protocol,
+    ReadError,
+    Trial,
+    Visit,
+    first_few,
+    no_progress,
+)
 from ..records.cache import Cache
 from ..stimuli.layouts import LAYOUTS
 from .batch import read_all
@@ -14,10 +25,11 @@ from .duplicates import without_duplicates
 from .files import NotARecording
 from .formats.bids import join_eyes, without_companions
 from .naming import Hints, id_key, id_parts, person_in
-from .sources import Source, unpacked
+from .sources import Source, unpacked, without_own_output
 from .text import NotText, Text
 
 UNNAMED = "trial 1"
+_GIVE_EXPORTS = "Give the tracker's exports."
 _TABLE_SUFFIXES = (".csv", ".tsv", ".asc", ".gz", ".xlsx", ".xls")
 _KIND_OF_EXPORT = re.compile(r"(^|[ _-]+)(samples|events|(all_)?gaze|fixations|raw)$", re.IGNORECASE)
 
@@ -41,12 +53,6 @@ class Reading:
             for name, error in self.errors.items()
             if not isinstance(error, NotText | NotARecording) or name.casefold().endswith(_TABLE_SUFFIXES)
         }
-
-    def require_trials(self) -> None:
-        if not self.trials:
-            errors = [*self.failures.values(), *self.errors.values()]
-            errors.sort(key=lambda error: isinstance(error, NotText | NotARecording))
-            raise errors[0] if errors else ReadError("There are no files in it. Give the tracker's exports.")
 
 
 def read_sources(
@@ -83,6 +89,20 @@ def file_stem(name: str) -> str:
     return re.sub(r"(\.[a-z]\w{0,3})?(\.gz)?$", "", name.rsplit("/", 1)[-1], count=1, flags=re.IGNORECASE)
 
 
+def _read(paths: Sequence[Path | str], hints: Hints) -> Reading:
+    """With at least one trial."""
+    with unpacked(paths) as sources:
+        reading = read_sources(without_own_output(sources), hints)
+    if reading.trials:
+        return reading
+    if errors := list((reading.failures or reading.errors).values()):
+        if reading.failures or len(errors) == 1:
+            raise min(errors, key=lambda error: isinstance(error, NotText | NotARecording))
+        raise NotARecording(f"None of these files is a recording: {first_few(reading.errors)}. {_GIVE_EXPORTS}")
+    found = "This is EyeMap's own model, backup or scores, not a recording." if sources else "There are no files in it."
+    raise ReadError(f"{found} {_GIVE_EXPORTS}")
+
+
 def read_recording(
     path: Path | str,
     *,
@@ -93,9 +113,7 @@ def read_recording(
 ) -> list[Trial]:
     """Every trial in a file, gzip, zip or folder. A recording in it that cannot be read is an error, unless there is
     `skipped` to be told of it."""
-    with unpacked([path]) as sources:
-        reading = read_sources(sources, Hints(geometry, mapping, protocol))
-    reading.require_trials()
+    reading = _read([path], Hints(geometry, mapping, protocol))
     for error in reading.failures.values():
         if skipped:
             skipped(error)
@@ -123,9 +141,7 @@ def read_visit(
 ) -> tuple[Visit, dict[str, str]]:
     """One person's files as a visit, and the reason for each file that could not be read."""
     paths = list(paths)
-    with unpacked(paths) as sources:
-        reading = read_sources(sources, Hints(geometry, mapping, protocol))
-    reading.require_trials()
+    reading = _read(paths, Hints(geometry, mapping, protocol))
     given = {name: error for name, error in reading.errors.items() if name in {Path(path).name for path in paths}}
     unread = {name: str(error) for name, error in (reading.failures | given).items()}
     return visit_of(_one_person(reading), reading.trials), unread
@@ -137,9 +153,8 @@ def _one_person(reading: Reading) -> str:
     by_name = {id_key(person): person for name in reading.trials if (person := person_in(name))}
     people = list((stated or by_name).values())
     if len(people) > 1:
-        listed = ", ".join(people[:4]) + (", …" if len(people) > 4 else "")
         raise ReadError(
-            f"These recordings are of {len(people)} people ({listed}), and a visit is one person's. "
+            f"These recordings are of {len(people)} people ({first_few(people)}), and a visit is one person's. "
             "Give one person's files, or open them as a cohort."
             + ("" if stated else " If they are one person's, start each file's name with the same id.")
         )

@@ -14,12 +14,11 @@ from .layout import Flag, Layout, Point
 from .naming import Hints, plain_label, stimulus_name
 from .table import Table
 from .trials import changes
-from .units import mask_loss
+from .units import LARGEST_TIME, mask_loss
 
 _SHOWN = re.compile(r".*(stimulus|image|movie|video|instruction) ?(start|end)", re.IGNORECASE)
 _LAST_ROWS = 5
 _ROWS_AHEAD = 12
-_LARGEST_TIME = 1e19
 
 
 @dataclass
@@ -118,7 +117,7 @@ def _gaze_rows(table: Table, layout: Layout, columns: Columns, roles: dict[str, 
                     "where a plain number such as 1234.5 should be. Correct it, or export the file again."
                 )
     for role in {"time", "duration", "end"} & set(roles):
-        keep &= np.abs(columns.numbers[roles[role]]) < _LARGEST_TIME
+        keep &= np.abs(columns.numbers[roles[role]]) < LARGEST_TIME
     return keep
 
 

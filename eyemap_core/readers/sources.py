@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ..records import ReadError
 from ..records.data_folder import data_folder, is_disk_full, scratch_in
@@ -20,6 +20,8 @@ MAX_FILES = 50_000
 MAX_ARCHIVE_DEPTH = 3
 UNPACKING_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "xl/workbook.xml", "mimetype"}
+_OWN_FOLDERS = {"manifest.json": b'"eyemap-bundle"', "backup.json": b'"made_at"'}
+_SCORES = b"participant,heatmap,scanpath,aoi,fused"
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,14 @@ def unpacked(paths: Sequence[Path | str]) -> Iterator[list[Source]]:
                 raise ReadError(f"There is no file or folder {path}. Check the name.")
             unpacker.add(path, path.resolve().name, depth=0, is_root=len(paths) == 1)
         yield unpacker.sources
+
+
+def without_own_output(sources: Sequence[Source]) -> list[Source]:
+    """Bundles, backups and scores that EyeMap wrote among the recordings are no part of them."""
+    marked = (each for each in sources if each.path.name in _OWN_FOLDERS)
+    own = {PurePosixPath(each.name).parent for each in marked if _OWN_FOLDERS[each.path.name] in each.opening(1000)}
+    outside = (each for each in sources if own.isdisjoint(PurePosixPath(each.name).parents))
+    return [each for each in outside if _SCORES not in each.opening(50)]
 
 
 def _is_clutter(name: str) -> bool:

@@ -98,7 +98,8 @@ def _text(source: Source, opener: Callable[[], IO[bytes]]) -> Text:
     if not start.strip():
         raise source.refusal("is empty. Export or save it again.")
     lines = [line.rstrip("\r") for line in start.split("\n" if "\n" in start else "\r")]
-    return Text(source, lines[:-1] if len(opening) > _HEAD_BYTES else lines, opener, encoding)
+    is_cut = len(opening) > _HEAD_BYTES and len(lines) > 1
+    return Text(source, lines[:-1] if is_cut else lines, opener, encoding)
 
 
 def _damaged(source: Source, fault: Exception) -> ReadError:

@@ -12,6 +12,7 @@ from .trials import Eyes
 MS_PER: dict[TimeUnit, float] = {"ms": 1.0, "s": 1000.0, "us": 1e-3, "ns": 1e-6}
 SAMPLE_STEP_MS = (0.35, 110.0)
 FIXATION_MS = (20.0, 5000.0)
+LARGEST_TIME = 1e19
 _STATED_STEP_MS = (0.1, 2000.0)
 _TIME_WORDS: dict[TimeUnit, str] = {
     "ms": "ms|msecs?|millis|milliseconds?",

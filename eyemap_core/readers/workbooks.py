@@ -4,11 +4,15 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 
 from .sources import MAX_FILE_BYTES, UNPACKING_FAULTS, Source
 
 MAX_CELLS = 50_000_000
-_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,8})"')
+_DECLARED = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,8})"')
+_ADDRESS = re.compile(rb' r="([A-Za-z]{0,9})(\d{1,12})')
+_FAR = re.compile(rb' r="[A-Za-z]{0,2}+(?:\d{6}|[A-Za-z])')
 _ONE_LINE = str.maketrans('\t\r\n"', "   '")
 
 
@@ -47,20 +51,36 @@ def _check_size(source: Source) -> None:
     if not zipfile.is_zipfile(source.path):
         return
     with zipfile.ZipFile(source.path) as archive:
-        cells = 0
-        for member in archive.infolist():
-            with archive.open(member) as file:
-                if last := _LAST_CELL.search(file.read(4096)):
-                    columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last[1])))
-                    cells += columns * int(last[2])
-        if cells > MAX_CELLS or sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+        sheets = (name for name in archive.namelist() if "worksheets/" in name)
+        too_large = sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES
+        if too_large or sum(_rectangle(archive, name) for name in sheets) > MAX_CELLS:
             raise source.refusal(f"is over the limit for a workbook, {MAX_CELLS:,} cells or 1 GB. Save it as CSV.")
+
+
+def _rectangle(archive: zipfile.ZipFile, sheet: str) -> int:
+    """The sheet's size. It can declare too little, so if any cell lies far out, the addresses themselves are read."""
+    columns, rows = {b"A"}, 1
+    pattern = _ADDRESS if any(map(_FAR.search, _blocks(archive, sheet))) else _DECLARED
+    for block in islice(_blocks(archive, sheet), None if pattern is _ADDRESS else 1):
+        addresses = pattern.findall(block)
+        columns.update(letters for letters, _ in addresses)
+        rows = max([rows, *(int(digits) for _, digits in addresses)])
+    return rows * max(sum((byte % 32) * 26**place for place, byte in enumerate(each[::-1])) for each in columns)
+
+
+def _blocks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
+    """They overlap, so that no address is only seen in halves."""
+    block = b""
+    with archive.open(member) as file:
+        while more := file.read(2**18):
+            yield (block := block[-40:] + more)
 
 
 def _lines(rows: list[list]) -> Iterator[str]:
     for row in rows:
-        yield "\t".join(map(_cell, row)) + "\n"
+        yield "\t".join([repr(each).removesuffix(".0") if type(each) is float else _text(each) for each in row]) + "\n"
 
 
-def _cell(value: object) -> str:
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).translate(_ONE_LINE)
+@lru_cache(maxsize=256, typed=True)
+def _text(value: object) -> str:
+    return str(value).translate(_ONE_LINE)

@@ -1,16 +1,19 @@
 """protocol.toml and the pictures beside it."""
 
 import tomllib
+from contextlib import suppress
 from dataclasses import asdict, astuple
 from pathlib import Path
 
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..records import Box, Geometry, Protocol, ReadError, Stimulus, Target, stimulus_key
+from ..records import Box, Geometry, Protocol, ReadError, Stimulus, Target
+from .editing import with_stimuli
 from .picture import open_picture
 
 _TARGET_RADIUS_SHARE = 0.035
+_FARTHEST_PX = 100_000
 
 
 class _Table(BaseModel):
@@ -37,13 +40,13 @@ def read_protocol(path: Path) -> Protocol:
     except ValidationError as error:
         fault = error.errors()[0]
         raise ReadError(f"{path.name}, {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ReadError(f"{path.name} is not valid TOML in UTF-8: {error}.") from None
-    stimuli = tuple(_stimulus(each, table.screen, path) for each in table.stimuli)
-    keys = [key for each in stimuli for key in {stimulus_key(name) for name in (each.name, *each.aliases)}]
-    if len(set(keys)) < len(keys):
-        raise ReadError(f"{path.name}: two stimuli are called {max(keys, key=keys.count)!r}. Rename one of them.")
-    return Protocol(table.screen, stimuli, table.name)
+    stimuli = [_stimulus(each, table.screen, path) for each in table.stimuli]
+    try:
+        return with_stimuli(Protocol(table.screen, name=table.name), stimuli)
+    except ReadError as error:
+        raise ReadError(f"{path.name}: {error}") from None
 
 
 def _stimulus(table: _StimulusTable, screen: Geometry, path: Path) -> Stimulus:
@@ -52,21 +55,29 @@ def _stimulus(table: _StimulusTable, screen: Geometry, path: Path) -> Stimulus:
     if screen.size_px is None:
         raise ReadError(f"{path.name}: pictures and targets need width_px and height_px under [screen].")
     box = Box(*table.box_px) if table.box_px else None
-    if box and min(box.width_px, box.height_px) < 1:
+    if box and (min(box.width_px, box.height_px) < 1 or max(map(abs, astuple(box))) > _FARTHEST_PX):
         raise ReadError(f"{path.name}: box_px of {table.name!r} must be left, top, width and height in pixels.")
     image = None
     if table.image:
-        file = (path.parent / table.image.replace("\\", "/")).resolve()
-        if not (file.is_relative_to(path.parent.resolve()) and file.is_file()):
-            raise ReadError(f"{path.name} names the picture {table.image!r}, which is not in its folder or below it.")
-        image = file.read_bytes()
+        image = _picture(table.image, path)
         size_px = open_picture(image, table.image).size
         box = box or Box.fitted(size_px, screen.size_px)
     targets = tuple(
         each if isinstance(each, Target) else Target(str(number), *each, _TARGET_RADIUS_SHARE * min(screen.size_px))
         for number, each in enumerate(table.targets, 1)
     )
+    reach_px = max((abs(value) for each in targets for value in (each.x_px, each.y_px)), default=_FARTHEST_PX)
+    if not (1 < reach_px <= _FARTHEST_PX and all(0 < each.radius_px <= _FARTHEST_PX for each in targets)):
+        raise ReadError(f"{path.name}: the targets of {table.name!r} must be in screen pixels, with a radius above 0.")
     return Stimulus(table.name, table.aliases, image, box, targets)
+
+
+def _picture(name: str, path: Path) -> bytes:
+    with suppress(OSError, ValueError):  # Also a name that no file could have.
+        file = (path.parent / name.replace("\\", "/")).resolve()
+        if file.is_relative_to(path.parent.resolve()) and file.is_file():
+            return file.read_bytes()
+    raise ReadError(f"{path.name} names the picture {name!r}, which is not in its folder or below it.")
 
 
 def write_protocol(protocol: Protocol, folder: Path) -> Path:

@@ -7,12 +7,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from ..cohorts.labels import diagnosis_key
 from ..records import StoreError, User
 from .database import Change, Part, Reading, Row, record
 from .entries import CONTROL, Label, Patient, PatientDetails, checked_name, folded
 from .schema import labels, patients, visits
 
-_CONTROL_WORDS = {"hc", "control", "controls", "healthy", "healthy control"}
+_USUAL_GROUPS = {"control": CONTROL, "pd": "PD"}
 _KEYS_PER_QUERY = 500
 
 
@@ -46,9 +47,9 @@ def _columns(reading: Reading, details: PatientDetails, simulated: bool, key: st
 
 def group_named(reading: Reading, name: str) -> str:
     """The spelling already in use, so that "pd" does not start a second group beside "PD"."""
-    if folded(name) in _CONTROL_WORDS:
-        return CONTROL
-    known = {folded(each): each for each in ("", "PD", *reading.values(sa.select(patients.c.group).distinct()))}
+    if usual := _USUAL_GROUPS.get(diagnosis_key(name)):
+        return usual
+    known = {folded(each): each for each in ("", *reading.values(sa.select(patients.c.group).distinct()))}
     return known[folded(name)] if folded(name) in known else checked_name(name, "the group's name")
 
 

@@ -108,6 +108,27 @@ def test_visits_come_from_dates_or_from_visits_csv(cohort_of):
         cohort_of(files | {"visits.csv": listed.replace("2020-01-02", "01/02/2020")})
 
 
+def test_no_row_of_visits_csv_is_lost_without_a_word(cohort_of):
+    files = {"b.txt": exports.smi_samples(), "a.txt": exports.smi_samples().replace("\t496\t", "\t396\t")}
+    listed = "File name,Visit no,Date of visit,Medication state\nA,1,2020-01-02,OFF\nb.txt,2,2021-01-02,ON\n"
+    for rows in (listed, listed + "not here.txt,3,,ON\n", listed + "A,1,2020-01-02,OFF\n"):
+        (person,) = cohort_of(files | {"visits.csv": rows}).participants
+        assert [(visit.name, visit.date.year, visit.medication) for visit in person.visits] == [
+            ("1", 2020, "OFF"),
+            ("2", 2021, "ON"),
+        ]
+    for rows, cause in ((listed.replace("b.txt", "bb.txt"), "lacks b.txt"), (listed + "b,2,,OFF\n", "two different")):
+        with pytest.raises(CohortError, match=cause):
+            cohort_of(files | {"visits.csv": rows})
+
+
+def test_a_protocol_is_found_behind_a_hidden_suffix_and_two_are_refused(cohort_of):
+    files = {"007.csv": fixations(), "a/protocol.toml.txt": 'name = "Search"'}
+    assert cohort_of(files).protocol.name == "Search"
+    with pytest.raises(CohortError, match="There are both"):
+        cohort_of(files | {"b/protocol.toml": ""})
+
+
 def test_a_missing_screen_is_asked_for_rather_than_leaving_everyone_out(cohort_of):
     with pytest.raises(GeometryError, match="resolution"):
         cohort_of({"a.csv": exports.gazepoint(), "b.csv": exports.gazepoint(), "c.csv": fixations()})

@@ -1,53 +1,21 @@
-"""Whatever a file holds, the outcome is a result or a refusal that names its cause."""
+"""A file that cannot be read gives a refusal that names its cause. tests/fuzz damages files at random."""
 
+import errno
 import gzip
-import io
 import os
-import random
+import time
 import zipfile
 
-import numpy as np
 import pytest
 
-from eyemap_core.readers import read_recording, sources, text, unpacked, workbooks
-from eyemap_core.records import EyeMapError, ReadError
+from eyemap_core.readers import sources, text, unpacked, workbooks
+from eyemap_core.records import ReadError
+from eyemap_core.records.shipped import DEMO_MODEL
 from eyemap_core.reports.spreadsheet import workbook
+from tests.fuzz.mutations import read as files_in
+from tests.fuzz.mutations import unzipped, zipped
 from tests.readers import exports
-from tests.readers.exports import FIXATION_EXPORTS, SAMPLE_EXPORTS, SCREEN, table
-
-ROUNDS = int(os.environ.get("EYEMAP_FUZZ_ROUNDS", "12"))
-SPLINTERS = [b"\n", b"\t", b",", b'"', b"\0", b"\xff", b"-", b".", b"1e999", b"nan", b"9" * 25, b" ", b"\r", b"#", b"{"]
-
-
-def zipped(members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, member in members.items():
-            archive.writestr(name, member)
-    return content.getvalue()
-
-
-def damaged(content, rng):
-    content = bytearray(content[: rng.randrange(len(content))] if rng.random() < 0.3 else content)
-    for _ in range(rng.choice([0, 1, 1, 3, 30])):
-        at = int(len(content) * rng.random() ** 3)
-        content[at : at + rng.choice([0, 1, 1, 5, 200])] = rng.choice([b"", rng.randbytes(2), *SPLINTERS])
-    return bytes(content)
-
-
-def check_outcome(path):
-    try:
-        trials = read_recording(path, geometry=SCREEN)
-    except EyeMapError as error:
-        assert len(str(error)) > 30
-        return
-    for trial in trials:
-        assert trial.participant and trial.stimulus and (trial.samples or trial.events is not None)
-        if samples := trial.samples:
-            assert samples.time_ms[0] == 0 and np.all(np.diff(samples.time_ms) >= 0)
-            assert np.array_equal(np.isfinite(samples.x_px), np.isfinite(samples.y_px))
-        if trial.events:
-            assert np.isfinite(trial.events.end_ms).all() and trial.events.duration_ms.min() >= 0
+from tests.readers.exports import table
 
 
 def gzipped():
@@ -55,31 +23,12 @@ def gzipped():
 
 
 def archive():
-    return zipped({zipfile.ZipInfo("a.csv"): exports.plain_samples()})
+    return zipped({"a.csv": exports.plain_samples()})
 
 
-def book():
-    return workbook({"a": [line.split(",") for line in exports.plain_fixations().splitlines()]})
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("export", [*SAMPLE_EXPORTS, *FIXATION_EXPORTS, gzipped, archive, book])
-def test_damage_never_crashes(write, export):
-    content = export()
-    for seed in range(ROUNDS):
-        check_outcome(write(damaged(content.encode() if isinstance(content, str) else content, random.Random(seed))))
-
-
-def test_damage_to_any_bids_file_never_crashes(tmp_path):
-    root = exports.write_bids(tmp_path / "study")
-    files = sorted(path for path in root.rglob("*") if path.is_file())
-    for seed in range(2 * ROUNDS):
-        path = files[seed % len(files)]
-        content, rng = path.read_bytes(), random.Random(seed)
-        is_packed = path.suffix == ".gz"
-        path.write_bytes(gzip.compress(damaged(gzip.decompress(content), rng)) if is_packed else damaged(content, rng))
-        check_outcome(root)
-        path.write_bytes(content)
+def with_an_undeclared_far_cell():
+    files = unzipped(workbook({"a": [(1, 2), (3, 4)]}))
+    return zipped({name: content.replace(b'r="B2"', b'r="XFD1048576"') for name, content in files.items()})
 
 
 @pytest.mark.parametrize(
@@ -101,6 +50,14 @@ def test_damage_to_any_bids_file_never_crashes(tmp_path):
         ("a.csv", table("time_ms|x|y", [(4 * at, 0, 0) for at in range(9)]), "no valid gaze"),
         ("a.csv", table("timestamp_ns|x|y", [("1.67041E+18", 300, 200)] * 30), "spreadsheet"),
         ("sub-1_physio.tsv", "0\t1\t2\n", "_physio.json"),
+        ("a.txt", exports.smi_events().replace("\t200000\t", "\t-200000\t"), "damaged event in line 9"),
+        ("a.txt", "word " * 40_000, "no table of gaze"),
+        ("a.json", '{"a": [' + "1, " * 3000 + "1]}", "no table of gaze"),
+        ("a.xlsx", with_an_undeclared_far_cell(), "limit for a workbook"),
+        ("a.zip", zipped({"p1.csv": "a", "P1.csv": "b"}), "two files called p1.csv"),
+        ("a.zip", zipped(files_in(DEMO_MODEL)), "own model"),
+        ("a.zip", zipped({"backup.json": '{"made_at": 0}', "files/0a": exports.plain_samples()}), "own model, backup"),
+        ("a.zip", zipped({"protocol.toml": "name = 'a'", "1.png": bytes(99)}), "None of these files is a recording"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 18 else "",
 )
@@ -126,10 +83,34 @@ def test_limits(read, monkeypatch, module, limit, content, cause):
         read(content)
 
 
-def test_members_stay_in_their_folder(write, tmp_path):
+def test_members_are_unpacked_only_where_erasure_reaches(write, tmp_path, data_dir):
     outside = tmp_path / "outside.csv"
     path = write(zipped({"../../up.csv": "a", str(outside): "b", "..\\..\\back.csv": "c", "__MACOSX/x": "d"}), "a.zip")
     with unpacked([path]) as found:
         assert len(found) == 3
-        assert all(any(part.startswith("eyemap-") for part in each.path.resolve().parts) for each in found)
+        assert all(each.path.resolve().is_relative_to(data_dir / "cache") for each in found)
     assert not outside.exists() and not found[0].path.exists()
+
+
+def test_only_an_archive_needs_the_data_folder(read, data_dir):
+    data_dir.write_text("in the way")
+    assert len(read(exports.plain_samples())) == 2
+    with pytest.raises(ReadError, match="EYEMAP_DATA_DIR"):
+        read(archive())
+
+
+def test_what_a_crash_left_unpacked_goes_after_a_day(read, data_dir):
+    for name, age_s in (("old", 90_000), ("in use", 3600)):
+        (folder := data_dir / "cache" / f"scratch-{name}").mkdir(parents=True)
+        os.utime(folder, (time.time() - age_s,) * 2)
+    read(archive())
+    assert [path.name for path in (data_dir / "cache").iterdir()] == ["scratch-in use"]
+
+
+def test_a_full_disk_is_not_blamed_on_the_archive(read, monkeypatch):
+    def extract(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(zipfile.ZipFile, "extract", extract)
+    with pytest.raises(ReadError, match="disk is full"):
+        read(archive())

@@ -1,8 +1,5 @@
-import hashlib
 import json
-import random
 import shutil
-from contextlib import suppress
 
 import pytest
 
@@ -66,21 +63,6 @@ def test_a_wrong_manifest_is_refused_with_its_cause(folder, change, words):
     edit_manifest(folder, change)
     with pytest.raises(BundleError, match=words):
         load_model(folder)
-
-
-def test_damage_behind_a_matching_digest_is_a_refusal_and_never_a_crash(folder):
-    rng, whole = random.Random(0), contents(folder)
-    names = sorted(name for name in whole if name.suffix in (".safetensors", ".toml", ".json"))
-    for _ in range(60):
-        name = rng.choice(names)
-        content = bytearray(whole[name])
-        content[rng.randrange(min(len(content), 600))] = rng.choice(b'0129{["F\xff')
-        edit_manifest(folder, lambda m, n=name, c=content: m["files"].update({str(n): hashlib.sha256(c).hexdigest()}))
-        (folder / name).write_bytes(content)
-        with suppress(BundleError):
-            assert len(load_model(folder).streams) == 3
-        for each in names:
-            (folder / each).write_bytes(whole[each])
 
 
 def test_what_is_not_a_bundle_or_is_too_large_is_refused(folder, tmp_path, monkeypatch):

@@ -1,6 +1,8 @@
 """Made-up visits for the store's tests, and ways to look at all that a store holds."""
 
 import datetime as dt
+import errno
+import os
 import zipfile
 from functools import cache
 
@@ -63,6 +65,17 @@ def places_holding(store, needle):
     with store.database.reading() as reading:
         tables = metadata.tables.items()
         return found + [name for name, table in tables if needle in str(reading.rows(table.select())).encode()]
+
+
+def fill_disk_after(flushes, monkeypatch):
+    """Each file is flushed, and then its folder."""
+    room = iter(range(flushes))
+
+    def flush_or_fail(descriptor):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", flush_or_fail)
 
 
 def fill(store, visits):

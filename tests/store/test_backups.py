@@ -1,11 +1,13 @@
-import random
+import errno
 import shutil
-import zipfile
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from eyemap_core.records import EyeMapError, StoreError
-from eyemap_core.store import Location, open_store
+from eyemap_core.records import ReadError, StoreError
+from eyemap_core.store import Location, open_store, restoring
+from tests.fuzz.mutations import unzipped, zipped
 from tests.store.clinic import ADMIN, NURSE, contents, places_holding, save
 
 
@@ -67,28 +69,47 @@ def test_a_restore_mends_a_store_whose_files_are_damaged(busy):
     assert contents(busy) == before
 
 
-def rewritten(source, target, change):
-    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
-        for name in old.namelist():
-            if (content := change(name, old.read(name))) is not None:
-                new.writestr(name, content)
-    return target
+def edited(tables, statement):
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+        database.deserialize(tables)
+        database.execute(statement)
+        return database.serialize()
 
 
-def test_a_damaged_backup_changes_nothing(busy, new_location, tmp_path):
-    good, store, bad = busy.backups.make(ADMIN).path, open_store(new_location()), tmp_path / "bad.zip"
+def test_a_damaged_or_edited_backup_changes_nothing(busy, new_location, tmp_path):
+    content, store = busy.backups.make(ADMIN).path.read_bytes(), open_store(new_location())
     save(store, "already here", 9)
-    before = contents(store)
-    for part in ("files/", "eyemap.db", "backup.json"):
-        for damage in (lambda old: None, lambda old: b"", lambda old: old[: len(old) // 2]):
-            rewritten(good, bad, lambda name, old: damage(old) if name.startswith(part) else old)  # noqa: B023
-            with pytest.raises(EyeMapError, match=r"damaged|lacks files"):
-                store.restore(ADMIN, bad)
-    for size in random.Random(0).sample(range(good.stat().st_size), 5):
-        bad.write_bytes(good.read_bytes()[:size])
-        with pytest.raises(EyeMapError, match="damaged"):
-            store.restore(ADMIN, bad)
+    before, files = contents(store), unzipped(content)
+    edits = [
+        "UPDATE visits SET date = '2024-13-45'",
+        "UPDATE patients SET age = 'sixty'",
+        "UPDATE results SET method = '{}'",
+        "UPDATE visits SET trials = (SELECT pdf FROM reports)",
+        "DELETE FROM patients",
+        "DROP TABLE labels",
+    ]
+    changes = [{"eyemap.db": edited(files["eyemap.db"], edit)} for edit in edits]
+    changes += [{name: files[name][: len(files[name]) // 2]} for name in ("eyemap.db", "backup.json", max(files))]
+    for bad in (content[:-99], *(zipped(files | change) for change in changes)):
+        (tmp_path / "bad.zip").write_bytes(bad)
+        with pytest.raises(ReadError, match="damaged"):
+            store.restore(ADMIN, tmp_path / "bad.zip")
+    (tmp_path / "bad.zip").write_bytes(zipped({name: files[name] for name in ("eyemap.db", "backup.json")}))
+    with pytest.raises(StoreError, match="lacks files"):
+        store.restore(ADMIN, tmp_path / "bad.zip")
     assert (contents(store), store.backups.all()) == (before, [])
+
+
+def test_a_restore_that_cannot_erase_again_brings_nobody_back(busy, monkeypatch):
+    def disk_full(change, patient):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    backup = busy.backups.make(ADMIN)
+    busy.erasure.erase(ADMIN, busy.patients.named("Ada-1").key)
+    monkeypatch.setattr(restoring, "delete_patient", disk_full)
+    with pytest.raises(StoreError, match="disk is full"):
+        busy.restore(ADMIN, backup.path)
+    assert places_holding(busy, b"Ada-1") == []
 
 
 def test_a_backup_replaces_nothing_and_needs_an_administrator(store, tmp_path):

@@ -34,6 +34,13 @@ def filed(store, source):
     return store.cohorts.file(NURSE, read_cohort(source, geometry=SCREEN), source, SCREEN)
 
 
+def test_a_code_for_an_unknown_age_is_filed_as_no_age(store, folder):
+    sheet = folder / "participants.csv"
+    sheet.write_text(sheet.read_text().replace(",60,", ",999,").replace(",61,", ",0,"))
+    filed(store, folder)
+    assert [store.patients.named(person).details.age for person in PEOPLE] == [None, None, 62, 63]
+
+
 def originals_of(store, person):
     (visit,) = store.visits.of(store.patients.named(person).key)
     return {

@@ -1,5 +1,3 @@
-import errno
-import os
 import random
 import time
 from collections import Counter
@@ -10,7 +8,7 @@ import sqlalchemy as sa
 
 from eyemap_core.records import StoreError
 from eyemap_core.store import Location, open_store
-from tests.store.clinic import NURSE, contents, files_of, save
+from tests.store.clinic import NURSE, contents, files_of, fill_disk_after, save
 from tests.store.writers import PROCESSES, keep_saving, save_and_append
 
 
@@ -71,14 +69,9 @@ def test_eight_writers_on_a_new_store_lose_nothing(location):
 @pytest.mark.parametrize("writes_that_fit", [0, 2])
 def test_a_disk_that_fills_under_the_files_leaves_the_store_whole(store, monkeypatch, writes_that_fit):
     save(store, "P1", 1)
-    before, room = contents(store), iter(range(writes_that_fit))
-
-    def flush_or_fail(descriptor):
-        if next(room, None) is None:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
+    before = contents(store)
     with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", flush_or_fail)
+        fill_disk_after(writes_that_fit, patch)
         with pytest.raises(StoreError, match="disk is full"):
             save(store, "P2", 2)
     assert contents(store) == before

@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 
 from eyemap_core.records import StoreError
@@ -53,6 +56,33 @@ def test_an_erasure_that_was_cut_short_is_finished_at_the_next_start(store, monk
         store.erasure.erase(ADMIN, key)
     assert places_holding(store, ID.encode())
     assert places_holding(open_store(store.location), ID.encode()) == []
+
+
+def test_a_wipe_that_fails_is_said_and_locks_nobody_out(store, monkeypatch):
+    def disk_full(engine):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    key = save(store, ID, 1).patient
+    with monkeypatch.context() as patch:
+        patch.setattr(erasure, "vacuum", disk_full)
+        with pytest.raises(StoreError, match="This was done, but"):
+            store.erasure.erase(ADMIN, key)
+        assert open_store(store.location).patients.count() == 0
+    assert not list(open_store(store.location).location.folder.glob("*.unfinished"))
+
+
+def test_erasure_waits_for_a_file_that_windows_will_not_delete_while_open(store, monkeypatch):
+    key, delete, refusals = save(store, ID, 1).patient, os.unlink, [PermissionError()] * 2
+
+    def unlink(path, **options):
+        if str(path).endswith("log.txt") and refusals:
+            raise refusals.pop()
+        delete(path, **options)
+
+    (store.cache_folder / "log.txt").write_text(ID)
+    monkeypatch.setattr(os, "unlink", unlink)
+    store.erasure.erase(ADMIN, key)
+    assert not refusals and places_holding(store, ID.encode()) == []
 
 
 def test_no_more_is_erased_than_was_agreed_to_by_an_administrator(store):

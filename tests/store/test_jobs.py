@@ -12,6 +12,7 @@ from eyemap_core.store import open_store
 from eyemap_core.store.jobs import Jobs, State
 from eyemap_core.store.jobs.processes import run_while
 from eyemap_core.training import Pairing, TrainingSettings
+from tests.store.clinic import fill_disk_after
 
 ADMIN = User("ada", is_admin=True)
 COHORT = simulate_cohort(10, 10, effect=4, stimuli=STANDARD[:1])
@@ -84,6 +85,8 @@ def test_a_killed_worker_leaves_a_reason_and_no_process_and_can_start_again(stor
     assert states(jobs) == [State.FAILED] and "ended from outside" in jobs.all()[0].reason
     assert store.models.all() == []
     jobs.restart(ADMIN, key)
+    with pytest.raises(StoreError, match="cannot be started again"):
+        jobs.restart(ADMIN, key)
     until(workers)
     assert states(jobs) == [State.RUNNING]
 
@@ -102,6 +105,14 @@ def test_erasing_a_patient_stops_training_and_deletes_its_cohort(store, jobs):
     until(lambda: states(jobs) == [State.INTERRUPTED])
     assert not jobs.all()[0].can_restart and "erased" in jobs.all()[0].reason
     assert not any(map(is_alive, processes)) and not list(store.location.folder.rglob("*.pickle"))
+
+
+@pytest.mark.parametrize("writes_that_fit", [0, 2])
+def test_a_job_that_does_not_fit_on_the_disk_is_refused_and_leaves_nothing(store, jobs, monkeypatch, writes_that_fit):
+    fill_disk_after(writes_that_fit, monkeypatch)
+    with pytest.raises(StoreError, match="disk is full"):
+        jobs.submit(ADMIN, COHORT, QUICK, "too much")
+    assert not [*store.cache_folder.iterdir(), *store.location.folder.glob("jobs/*/"), *store.audit.entries()]
 
 
 def test_only_an_administrator_may_train(jobs):

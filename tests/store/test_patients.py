@@ -67,11 +67,11 @@ def test_age_moves_with_the_visit():
 
 def test_labels_keep_their_history_and_one_spelling(store):
     key = save(store, "P1", 1).patient
-    for group in ("Healthy", "pd", "Essential tremor"):
+    for group in ("Healthy volunteer", "Parkinson's", "Essential tremor"):
         store.patients.relabel(NURSE, store.patients.get(key), group, basis=f"seen as {group}")
     labels = store.patients.labels(key)
     assert [label.group for label in labels] == ["Essential tremor", "PD", "HC"]
-    assert (labels[1].basis, labels[1].author) == ("seen as pd", NURSE.name)
+    assert (labels[1].basis, labels[1].author) == ("seen as Parkinson's", NURSE.name)
     assert store.patients.groups() == {"Essential tremor": 1}
 
 
@@ -96,3 +96,13 @@ def test_the_database_itself_keeps_the_audit_log_append_only(store):
     for statement in (audit.delete(), audit.update().values(author="nobody")):
         with pytest.raises(sa.exc.DBAPIError, match="append-only"), store.database.engine.begin() as connection:
             connection.execute(statement)
+
+
+def test_the_last_change_moves_with_the_records_and_not_with_a_look(store):
+    assert store.audit.last_change() == ""
+    key = save(store, "P1", 1).patient
+    saved = store.audit.last_change()
+    store.audit.viewed(NURSE, key)
+    assert store.audit.last_change() == saved != ""
+    store.patients.relabel(NURSE, store.patients.get(key), "PD")
+    assert store.audit.last_change() != saved

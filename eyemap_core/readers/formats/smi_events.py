@@ -13,7 +13,7 @@ from ..naming import Hints, stimulus_name
 from ..table import CUT_SHORT
 from ..text import Text
 from ..trials import better_eye, kind_of, named, shifted
-from ..units import mask_loss
+from ..units import LARGEST_TIME, mask_loss
 
 _ROW = re.compile(r"(Fixation|Saccade|Blink) ([LRB])\b|User ?Event\b", re.IGNORECASE)
 _SIGNS = re.compile(r'"?Table Header for|Fixation [LRB](\W+\d+){5}')
@@ -75,7 +75,7 @@ def _rows(lines: list[str]) -> tuple[dict[str, dict[str, list[list[float]]]], di
             kind = Kind(kind_of(found[1]))
             wanted = (3, 5, *places.get(kind, ()))
             values = [number(cells[place], ".") if place < len(cells) else None for place in wanted]
-            if None in values or not np.isfinite(values[:2]).all():  # type: ignore[arg-type]
+            if None in values or not all(0 <= each < LARGEST_TIME for each in values[:2]):  # type: ignore[operator]
                 raise ReadError(
                     CUT_SHORT if count == len(lines) else f"has a damaged event in line {count}. Export it again."
                 )
