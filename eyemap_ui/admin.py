@@ -1,5 +1,6 @@
 """The parts of the Admin page: the audit log, and backups."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -10,12 +11,13 @@ from eyemap_core.store import Store
 from eyemap_core.store.backups import Backup
 
 from .forms import moment, typed_path
-from .page import forget_everything, progress_bar, refusals, the_store
+from .page import forget_everything, the_store
 from .text import plain
+from .work import Task
 
 _COLUMNS = ("When", "Who", "Action", "About", "Detail")
 _SHOWN = 500
-_RESTORED = "admin.restored"
+_BACKUP, _RESTORE = Task("Backing up"), Task("Restoring")
 
 
 def _rows(store: Store, subject: str, action: str, limit: int | None) -> list[tuple[str, ...]]:
@@ -56,8 +58,10 @@ def audit_log(user: User) -> None:
 
 def backups(user: User) -> None:
     store = the_store()
-    if message := st.session_state.pop(_RESTORED, None):
-        st.success(message)
+    with st.container():
+        if restored := _RESTORE.outcome():
+            forget_everything()
+            st.success(plain(restored.summary))
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Back up", anchor=False)
@@ -68,11 +72,11 @@ def backups(user: User) -> None:
             help="Choose another drive if you can, so that the backup outlives this disk.",
         )
         if st.button("Back up now", type="primary"):
-            with refusals(), progress_bar() as progress:
-                backup = store.backups.make(user, typed_path(folder), progress)
-                st.success(f"Backed up to {plain(backup.path)}")
-                if backup.warning:
-                    st.warning(backup.warning)
+            _BACKUP.begin(partial(store.backups.make, user, typed_path(folder)))
+        if backup := _BACKUP.outcome():
+            st.success(f"Backed up to {plain(backup.path)}")
+            if backup.warning:
+                st.warning(backup.warning)
     with right:
         st.subheader("Restore", anchor=False)
         st.write("This replaces what EyeMap holds now, after backing that up. Erased patients stay erased.")
@@ -100,8 +104,5 @@ def _described(backup: Backup) -> str:
 def _ask_to_restore(user: User, path: Path) -> None:
     st.write(f"Everything saved since {plain(path.name)} was made will leave EyeMap, and go into a new backup.")
     if st.button("Restore now", type="primary"):
-        with refusals(), progress_bar() as progress:
-            restored = the_store().restore(user, path, progress)
-            forget_everything()
-            st.session_state[_RESTORED] = plain(restored.summary)
-            st.rerun()
+        _RESTORE.begin(partial(the_store().restore, user, path))
+        st.rerun()

@@ -10,15 +10,22 @@ import streamlit as st
 from eyemap_core.records import counted
 
 from .page import the_store
+from .text import plain
 
 if TYPE_CHECKING:
-    from eyemap_core.store import Patient, VisitDetails
+    from eyemap_core.store import Patient, Report, VisitDetails
 
 _EARLIEST = dt.date(1980, 1, 1)
 
 
 def moment(at: dt.datetime) -> str:
     return f"{at.astimezone():%Y-%m-%d %H:%M}"
+
+
+def report_label(report: "Report") -> str:
+    title = "Report" if report.number == 1 else f"Amendment {report.number - 1}"
+    withdrawn = " (withdrawn: it names another patient)" if report.withdrawn else ""
+    return plain(f"{title} signed by {report.signer}, {moment(report.at)}{withdrawn}")
 
 
 def choice(label: str, usual: tuple[str, ...], value: str) -> str:

@@ -17,6 +17,7 @@ def remembered(slot: str, key: object, compute: Callable[[], T]) -> T:
     return st.session_state[name][1]
 
 
-def forget_remembered() -> None:
-    for name in [name for name in map(str, st.session_state) if name.startswith("memo.")]:
+def forget_remembered(prefix: str = "") -> None:
+    """Empty the slots whose names start so."""
+    for name in [name for name in map(str, st.session_state) if name.startswith(f"memo.{prefix}")]:
         del st.session_state[name]

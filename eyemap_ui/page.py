@@ -1,12 +1,15 @@
 """What every page starts with."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from eyemap_core.records import EyeMapError, Progress, User
+from eyemap_core.records import EyeMapError, User
 
 from .access import signed_in_user
 from .navigation import ensure_menu
@@ -15,12 +18,15 @@ from .text import plain
 if TYPE_CHECKING:
     from eyemap_core.store import Location, Store
 
+_STYLE = ".stMainBlockContainer { padding: 4.2rem 2rem 3rem } .stElementContainer:has(#clicks) { display: none }"
+_CLICKS = Path(__file__).with_name("clicks.js").read_text("utf-8")
+
 
 def open_page(title: str) -> User:
     """Set the page up and guard it. Every page calls this itself, because a deep link skips app.py."""
     ensure_menu()
     st.set_page_config(f"{title} · EyeMap", layout="wide")
-    st.html("<style>.stMainBlockContainer { padding: 4.2rem 2rem 3rem }</style>")
+    st.html(f"<style>{_STYLE}</style><script id='clicks'>{_CLICKS}</script>", unsafe_allow_javascript=True)
     return signed_in_user()
 
 
@@ -30,10 +36,30 @@ def refusals(*, stop: bool = False) -> Iterator[None]:
     try:
         yield
     except (EyeMapError, OSError) as error:
-        message = str(error) if isinstance(error, EyeMapError) else f"A file could not be used: {error.strerror}."
-        st.error(plain(message), icon=":material/error:")
+        st.error(plain(_reason(error)), icon=":material/error:")
         if stop:
             st.stop()
+
+
+def _reason(error: EyeMapError | OSError) -> str:
+    if isinstance(error, EyeMapError):
+        return str(error)
+    if error.errno == errno.ENOSPC:
+        return "The disk is full, so this was not done. Free some space and try again."
+    return f"A file could not be used: {error.strerror}."
+
+
+def place_for(subject: str) -> DeltaGenerator:
+    """A container that is emptied at once when its subject changes.
+
+    Streamlit replaces a page piece by piece, so one patient's result would stand for a moment under the next one's
+    name. Here two places take turns, and the one that is not in use is blank.
+    """
+    last, second = st.session_state.get("page.place", (subject, False))
+    second ^= subject != last
+    st.session_state["page.place"] = subject, second
+    with st.container(gap=None):
+        return [st.container() if is_second == second else st.empty() for is_second in (False, True)][second]
 
 
 def the_store() -> "Store":
@@ -56,18 +82,3 @@ def forget_everything() -> None:
     st.cache_data.clear()
     st.cache_resource.clear()
     st.session_state.clear()
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar that shows each stage in turn, and goes when the block ends."""
-    place = st.empty()
-
-    def report(stage: str, done: int, total: int) -> None:
-        if done % max(1, total // 100) == 0:
-            place.progress(done / max(done, total, 1), f"{stage}: {done:,} of {total:,}")
-
-    try:
-        yield report
-    finally:
-        place.empty()

@@ -28,7 +28,7 @@ with refusals(stop=True):
 with top:
     heading.actions(user, opened)
 with st.container():
-    heading.notices(user, opened)
+    heading.notices(opened)
 
 if not any(opened.study.measured.values()):
     people(opened)

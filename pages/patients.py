@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from eyemap_ui.page import open_page, refusals, the_store
+from eyemap_ui.page import open_page, place_for, refusals, the_store
 from eyemap_ui.patients.erasure import erasure_notice
 from eyemap_ui.patients.record import patient_record
 from eyemap_ui.patients.search import choose_patient
 
 user = open_page("Patients")
 st.header("Patients", anchor=False)
-erasure_notice()
+with st.container():
+    erasure_notice()
 
 with refusals():
     if not (the_store().patients.count() or the_store().patients.count(simulated=True)):
@@ -18,7 +19,7 @@ with refusals():
     left, right = st.columns([1, 2.4], gap="large")
     with left:
         patient = choose_patient()
-    with right:
+    with right, place_for(patient.key if patient else ""):
         if patient:
             patient_record(user, patient)
         else:

@@ -15,7 +15,8 @@ with refusals():
     if editing is None:
         st.info("A protocol is your screen and the pictures shown on it. Start one to get trails that fit your screen.")
         st.stop()
-    out_of_date_notice(editing)
+    with st.container():
+        out_of_date_notice(editing)
     left, right = st.columns([1, 3.4], gap="large")
     with left:
         screen_summary(editing)

@@ -3,16 +3,19 @@
 import streamlit as st
 
 from eyemap_core.store.jobs import Jobs
-from eyemap_ui.cohort.draft import chosen_cohort
+from eyemap_ui.cohort.opening import current_cohort
 from eyemap_ui.page import open_page, refusals, the_store
 from eyemap_ui.train.jobs import job_list
-from eyemap_ui.train.start import new_training
+from eyemap_ui.train.start import STARTING, new_training
 
 user = open_page("Train")
 jobs = Jobs(the_store())
-job_list(user, jobs)
+with st.container():
+    STARTING.outcome()
+    job_list(user, jobs)
 
-chosen = chosen_cohort()
+with refusals(stop=True), st.container():
+    chosen = current_cohort(user)
 if not user.is_admin:
     st.info("Only an administrator may train a model. Ask whoever runs EyeMap in your clinic.")
 elif chosen is None:

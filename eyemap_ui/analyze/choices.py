@@ -1,5 +1,6 @@
 """What the user may choose about an analysis. The widgets are drawn last, so their values are read from the session."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -29,12 +30,29 @@ class Choices:
 def choices_for(source: str) -> Choices:
     state = st.session_state
     return Choices(
-        state.get("analyze.model", AUTOMATIC),
-        state.get("analyze.protocol", AUTOMATIC),
+        _still_offered("analyze.model", _models),
+        _still_offered("analyze.protocol", _protocols),
         state.get(f"analyze.geometry.{source}"),
         state.get(f"analyze.stimuli.{source}"),
         state.get(f"analyze.demonstrate.{source}", False),
     )
+
+
+def _still_offered(key: str, options: Callable[[], dict[str, str]]) -> str:
+    """A protocol may have been revised, or a model deleted, since it was chosen."""
+    chosen = st.session_state.get(key, AUTOMATIC)
+    if chosen != AUTOMATIC and chosen not in options():
+        st.session_state[key] = chosen = AUTOMATIC
+    return chosen
+
+
+def _models() -> dict[str, str]:
+    own = {each.id: each.name + " (active)" * each.active for each in the_store().models.all() if not each.retired}
+    return {AUTOMATIC: "Automatic", DEMO: "Demo model (simulated people)", NO_MODEL: "No model: measures only"} | own
+
+
+def _protocols() -> dict[str, str]:
+    return {AUTOMATIC: "Automatic"} | {each.key: each.name for each in the_store().protocols.current()}
 
 
 def demonstration_button(source: str, running: bool) -> None:
@@ -45,12 +63,9 @@ def demonstration_button(source: str, running: bool) -> None:
     )
 
 
-def model_and_protocol() -> None:
-    store = the_store()
-    models = {AUTOMATIC: "Automatic", DEMO: "Demo model (simulated people)", NO_MODEL: "No model: measures only"}
-    models |= {
-        each.id: each.name + (" (active)" if each.active else "") for each in store.models.all() if not each.retired
-    }
+def model_and_protocol(is_stored: bool) -> None:
+    """A stored visit keeps the protocol that it was saved with."""
+    models, protocols = _models(), _protocols()
     st.selectbox(
         "Model",
         models,
@@ -60,13 +75,13 @@ def model_and_protocol() -> None:
         help="Automatic is the active model for this visit's stimuli, or the model that a saved visit was scored with. "
         "Train a model, or add one, on the Train and Models pages.",
     )
-    protocols = {AUTOMATIC: "Automatic"} | {each.key: each.name for each in store.protocols.current()}
     if len(protocols) > 1:
         st.selectbox(
             "Protocol",
             protocols,
             format_func=protocols.__getitem__,
             key="analyze.protocol",
+            disabled=is_stored,
             persist_state="session",
             help="The screen and the pictures that were shown. Automatic finds them by the names in the recording.",
         )

@@ -42,7 +42,9 @@ def compare(shown: Shown) -> Comparison:
 
         def with_heatmaps() -> Reference:
             key = version.key, [control.id for control in reference.controls]
-            found = remembered("controls", key, lambda: clinic_reference(store, version.key, simulated, heatmaps=True))
+            found = remembered(
+                "analyze.controls", key, lambda: clinic_reference(store, version.key, simulated, heatmaps=True)
+            )
             return found.others(measured, *ids)
 
         if found := among(reference):

@@ -20,6 +20,7 @@ from .viewer import choose_trial, side_by_side
 
 @st.fragment
 def details(user: User, shown: Shown) -> None:
+    shown.redraw_if_changed()
     measured, key = shown.analysis.measured, shown.key
     panels: dict[str, Callable[[], object]] = {
         "Decision": lambda: decision(shown),

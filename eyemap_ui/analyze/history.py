@@ -47,7 +47,7 @@ def over_time(shown: Shown) -> None:
     others = {visit.key: (visit, result) for visit, result in history if visit.key != held.key}
     chosen = st.selectbox("Beside", others, len(others) - 1, lambda each: _title(others[each][0]), width=320)
     other, result = others[chosen]
-    earlier = remembered("other visit", result.key, lambda: measured_again(store, other.key))
+    earlier = remembered("analyze.other", result.key, lambda: measured_again(store, other.key))
     _two_visits({f"This visit: {_title(held)}": measured, _title(other): earlier}, shown.key)
 
 

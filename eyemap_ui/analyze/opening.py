@@ -64,7 +64,7 @@ def open_visit(user: User, source: Source, choices: Choices) -> Shown:
     if source.sample and choices == Choices() and not inputs.corrections:
         analysis = _sample_analysis(source.key, lambda: analysed(()))
     else:
-        analysis = remembered("analysis", made_from, lambda: analysed(inputs.corrections))
+        analysis = remembered("analyze.analysis", made_from, lambda: analysed(inputs.corrections))
     return Shown(
         key, source, choices, as_read, inputs, model, analysis, lambda each: analysed(each).measured, stored, unread
     )
@@ -80,11 +80,11 @@ def _chosen_protocol(choices: Choices) -> Protocol:
 
 def _read(user: User, source: Source, inputs: Inputs) -> tuple[Visit, Mapping[str, str], ColumnMapping | None]:
     def read(mapping: ColumnMapping | None) -> tuple[Visit, Mapping[str, str], ColumnMapping | None]:
-        with st.spinner("Reading the recording…"), on_disk(source.files) as folder:
+        with st.spinner("Reading the recording…"), on_disk(the_store(), source.files) as folder:
             paths = [folder / name for name in source.files]
             return *read_visit(paths, geometry=inputs.geometry, protocol=inputs.protocol, mapping=mapping), mapping
 
-    return remembered("visit", (source.key, inputs), lambda: confirmed_mapping(user, read, source.key))
+    return remembered("analyze.visit", (source.key, inputs), lambda: confirmed_mapping(user, read, source.key))
 
 
 def _model_and_protocol(

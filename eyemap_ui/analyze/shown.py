@@ -3,10 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import streamlit as st
+
 from eyemap_core.records import Analysis, Correction, Geometry, MeasuredVisit, Visit
 from eyemap_core.reports import wording
 from eyemap_core.scoring import Model
 from eyemap_core.store.entries import Inputs, OpenedVisit
+from eyemap_ui.page import the_store
 
 from .choices import Choices
 from .source import Source
@@ -39,6 +42,23 @@ class Shown:
     @property
     def notices(self) -> list[str]:
         return [*(f"Not read: {reason}" for reason in self.unread.values()), *_changes(self.stored, self.analysis)]
+
+    @property
+    def differs_from_saved(self) -> bool:
+        """Whether a stored visit is shown with other repairs, another screen or another model."""
+        if self.stored is None:
+            return False
+        saved, model = self.stored.inputs, self.analysis.model
+        return (saved.corrections, saved.geometry) != (self.inputs.corrections, self.inputs.geometry) or (
+            model is not None and self.analysis.score.fused is not None and model.id != self.stored.result.model_id
+        )
+
+    def redraw_if_changed(self) -> None:
+        """A part of the page that runs alone keeps this visit, which another tab may have moved, edited or erased."""
+        if self.stored:
+            store, patient = the_store(), self.stored.patient
+            if self.stored.stored not in store.visits.of(patient.key) or store.patients.get(patient.key) != patient:
+                st.rerun()
 
     @property
     def stated_screen(self) -> Geometry:

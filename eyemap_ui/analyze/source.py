@@ -10,7 +10,8 @@ from eyemap_core.readers import read_visit
 from eyemap_core.records import Visit
 from eyemap_core.records.shipped import SAMPLE_VISITS
 from eyemap_ui.handover import chosen_visit, forget_visit
-from eyemap_ui.uploads import contents, upload_key
+from eyemap_ui.memo import forget_remembered
+from eyemap_ui.uploads import taken
 
 _UPLOAD, _ROUND = "analyze.upload", "analyze.round"
 
@@ -52,13 +53,14 @@ def choose_source() -> Source:
 
 def _take_upload(uploader: str) -> None:
     if uploads := st.session_state[uploader]:
-        forget_visit()
-        st.session_state[_UPLOAD] = Source(upload_key(uploads), contents(uploads))
+        _close()
+        st.session_state[_UPLOAD] = Source(uploads[0].file_id, taken(uploads))
         st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
 
 
 def _close() -> None:
     forget_visit()
+    forget_remembered("analyze.")
     st.session_state.pop(_UPLOAD, None)
 
 

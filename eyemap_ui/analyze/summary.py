@@ -10,14 +10,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from eyemap_core.figures import style
 from eyemap_core.measures import MEASURES
-from eyemap_core.records import VIEW_TITLES, MeasuredVisit, Score, User, Verdict, counted
+from eyemap_core.records import VIEW_TITLES, MeasuredVisit, Score, Verdict, counted
 from eyemap_core.reports import wording
-from eyemap_ui.handover import choose_visit
 from eyemap_ui.text import plain
 
 from .choices import demonstration_button
 from .controls import compare
-from .saving import save_visit
 from .shown import Shown
 
 _VERDICTS: dict[Verdict, tuple[Literal["green", "orange", "red"], str]] = {
@@ -41,14 +39,6 @@ def heading(shown: Shown) -> DeltaGenerator:
     for notice in shown.notices:
         st.warning(plain(notice), icon=":material/warning:")
     return row
-
-
-def save_button(user: User, shown: Shown) -> None:
-    if shown.stored:
-        st.badge("Saved", color="green", icon=":material/check:")
-    elif saved := save_visit(user, shown.analysis, shown.files, shown.inputs):
-        choose_visit(saved.key)
-        st.rerun()
 
 
 def _identity(shown: Shown) -> None:

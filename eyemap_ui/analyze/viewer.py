@@ -11,6 +11,8 @@ from eyemap_core.stimuli import trial_titles
 from eyemap_ui.charts import show_chart
 from eyemap_ui.text import plain
 
+from .shown import Shown
+
 _MOST_BUTTONS = 4
 _LONGEST_BUTTONS = 44
 _TRIALS_PER_PAGE = 4
@@ -37,7 +39,9 @@ def choose_trial(measured: MeasuredVisit, key: str) -> MeasuredTrial:
 
 
 @st.fragment
-def main_overlay(measured: MeasuredVisit, key: str) -> None:
+def main_overlay(shown: Shown) -> None:
+    shown.redraw_if_changed()
+    measured, key = shown.analysis.measured, shown.key
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", gap="xsmall"):
         trial = choose_trial(measured, f"analyze.trial.{key}")
         layers = st.pills(

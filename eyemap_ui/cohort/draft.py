@@ -4,20 +4,22 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 import streamlit as st
 
 from eyemap_core.cohorts.sheets import Sheet
-from eyemap_core.records import Cohort, ColumnMapping, Geometry, LabelMapping, User
-from eyemap_ui.page import progress_bar, the_store
+from eyemap_core.records import Cohort, ColumnMapping, Geometry, LabelMapping, Progress, User
+from eyemap_ui.page import the_store
 from eyemap_ui.uploads import on_disk
 
 if TYPE_CHECKING:
+    from eyemap_core.store import Store
     from eyemap_core.store.cohorts import Filed
 
-_DRAFT, _CHOSEN, _FILED = "cohort.draft", "cohort.chosen", "cohort.filed"
+_DRAFT, _CHOSEN = "cohort.draft", "cohort.chosen"
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class StoredPatients:
 class Draft:
     """`source` is uploaded files by name, a folder, or a choice of stored patients. The rest is the user's answers.
 
-    `edits` are groups set by hand, by id. `pictures` go by `stimulus_key`.
+    `edits` are groups set by hand, by id. `pictures` go by `stimulus_key`. `as_of` is the last change to the
+    records that a cohort of stored patients has seen.
     """
 
     name: str
@@ -45,14 +48,16 @@ class Draft:
     edits: Mapping[str, bool | None] = field(default_factory=dict)
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     ignored: frozenset[str] = frozenset()
+    as_of: str = ""
+    filed: Event = field(default_factory=Event, init=False)
 
     @contextmanager
-    def folder(self) -> Iterator[Path]:
+    def folder(self, store: "Store") -> Iterator[Path]:
         assert not isinstance(self.source, StoredPatients)
         if isinstance(self.source, Path):
             yield self.source
         else:
-            with on_disk(self.source) as folder:
+            with on_disk(store, self.source) as folder:
                 yield folder
 
 
@@ -75,10 +80,21 @@ class ChosenCohort:
 
     @property
     def filed(self) -> bool:
-        return self.version is not None or st.session_state.get(_FILED) is self.draft
+        return self.version is not None or self.draft.filed.is_set()
+
+    def file(self, store: "Store", user: User, progress: Progress) -> "Filed":
+        """Keep these people as patients, with their visits."""
+        with self.draft.folder(store) as folder:
+            filed = store.cohorts.file(user, self.cohort, folder, self.geometry, self.mapping, progress)
+        self.draft.filed.set()
+        return filed
 
 
 def open_draft() -> Draft | None:
+    """Stored patients are read again once a label, a visit or a patient has changed, in whichever tab."""
+    draft = st.session_state.get(_DRAFT)
+    if draft and isinstance(draft.source, StoredPatients) and (now := the_store().audit.last_change()) != draft.as_of:
+        revise(as_of=now)
     return st.session_state.get(_DRAFT)
 
 
@@ -101,14 +117,3 @@ def choose(chosen: ChosenCohort) -> None:
 
 def chosen_cohort() -> ChosenCohort | None:
     return st.session_state.get(_CHOSEN)
-
-
-def file_chosen(user: User) -> "Filed | None":
-    """File the chosen cohort as patients and visits, unless that is done already."""
-    chosen = chosen_cohort()
-    if chosen is None or chosen.filed:
-        return None
-    with chosen.draft.folder() as folder, progress_bar() as progress:
-        filed = the_store().cohorts.file(user, chosen.cohort, folder, chosen.geometry, chosen.mapping, progress)
-    st.session_state[_FILED] = chosen.draft
-    return filed

@@ -1,24 +1,28 @@
 """The open cohort's name, and what can be done with it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import streamlit as st
 
 from eyemap_core.records import User, counted
 from eyemap_core.reports.study import SIMULATED
 from eyemap_ui.memo import forget_remembered
-from eyemap_ui.page import refusals
+from eyemap_ui.page import the_store
 from eyemap_ui.text import plain
+from eyemap_ui.work import Task
 
-from .draft import Draft, file_chosen, set_draft
+from .draft import Draft, set_draft
 from .labels import confirm_matches
 from .opening import Opened
 from .stimuli import without_picture
 
+_FILING = Task("Filing")
+
 
 def _close() -> None:
     set_draft(None)
-    forget_remembered()
+    forget_remembered("cohort.")
 
 
 def title(draft: Draft) -> None:
@@ -34,7 +38,8 @@ def actions(user: User, opened: Opened) -> None:
     if opened.chosen.version is None and opened.files:
         st.button(
             "Filed as patients" if filed else "File as patients",
-            key="cohort.file",
+            on_click=_FILING.begin,
+            args=(partial(opened.chosen.file, the_store(), user),),
             icon=":material/check:" if filed else ":material/save:",
             disabled=filed,
             help="Keeps these people and their visits in the clinic's records. Those left out are not kept.",
@@ -43,13 +48,11 @@ def actions(user: User, opened: Opened) -> None:
         st.page_link("pages/train.py", label="Train a model", icon=":material/arrow_forward:", icon_position="right")
 
 
-def notices(user: User, opened: Opened) -> None:
-    if st.session_state.get("cohort.file"):
-        with refusals():
-            if filed := file_chosen(user):
-                known = f" {counted(filed.known, 'visit')} had been filed before." if filed.known else ""
-                st.toast(f"Filed {counted(filed.patients, 'new patient')} and {counted(filed.visits, 'visit')}.{known}")
-                st.rerun()
+def notices(opened: Opened) -> None:
+    if filed := _FILING.outcome():
+        known = f" {counted(filed.known, 'visit')} had been filed before." if filed.known else ""
+        st.toast(f"Filed {counted(filed.patients, 'new patient')} and {counted(filed.visits, 'visit')}.{known}")
+        st.rerun()
     if notes := list(_notes(opened)):
         st.caption("  \n".join(notes))
     confirm_matches(opened.chosen.draft, opened.assembly.near)

@@ -10,7 +10,7 @@ from eyemap_core.cohorts.labels import diagnoses, is_clear, is_personal, with_co
 from eyemap_core.cohorts.people import recordings_by_person
 from eyemap_core.cohorts.sheets import Sheet
 from eyemap_core.records import LabelMapping, counted
-from eyemap_ui.page import refusals
+from eyemap_ui.page import refusals, the_store
 from eyemap_ui.text import plain
 from eyemap_ui.uploads import contents, on_disk
 
@@ -84,7 +84,7 @@ def _sides(found: Mapping[str, int], mapping: LabelMapping) -> dict[str, str | N
 def add_sheet(draft: Draft, ids: list[str], label: str) -> None:
     upload = st.file_uploader(label, key=f"cohort.sheet.{draft.key}.{hash(draft.sheet)}", max_upload_size=16)
     if upload:
-        with refusals(), on_disk(contents([upload])) as folder:
+        with refusals(), on_disk(the_store(), contents([upload])) as folder:
             _start_again(read_sheets(folder)[0])
             st.rerun()
     template_button(ids)

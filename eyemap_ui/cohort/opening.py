@@ -12,12 +12,13 @@ from eyemap_core.cohorts.stimuli import all_state_a_screen, overruling, recorded
 from eyemap_core.cohorts.study import Study, measure_cohort, relabelled
 from eyemap_core.records import Cohort, ColumnMapping, Geometry, GeometryError, LabelMapping, User
 from eyemap_ui.memo import remembered
-from eyemap_ui.page import progress_bar, the_store
+from eyemap_ui.page import the_store
 from eyemap_ui.screen import ask_for_screen
 from eyemap_ui.table_mapping import confirmed_mapping
 from eyemap_ui.text import plain
+from eyemap_ui.work import progress_bar
 
-from .draft import ChosenCohort, Draft, StoredPatients, choose, state_screen
+from .draft import ChosenCohort, Draft, StoredPatients, choose, chosen_cohort, open_draft, state_screen
 from .labels import settled_labels
 
 
@@ -36,7 +37,7 @@ class Opened:
 def open_cohort(user: User, draft: Draft) -> Opened:
     files, labels, geometry, mapping, names = None, LabelMapping(), Geometry(), None, {}
     if isinstance(source := draft.source, StoredPatients):
-        assembly = remembered("cohort.assembly", draft.key, lambda: Assembly(_stored(source)))
+        assembly = remembered("cohort.assembly", (draft.key, draft.as_of), lambda: Assembly(_stored(source)))
         names = the_store().patients.pseudonyms(person.id for person in assembly.cohort.participants)
     elif pictures := remembered("cohort.pictures", draft.key, lambda: _pictures(draft)):
         assembly = Assembly(pictures)
@@ -55,11 +56,21 @@ def open_cohort(user: User, draft: Draft) -> Opened:
             return measure_cohort(cohort, geometry, progress)
 
     shape = [(person.id, [len(visit.trials) for visit in person.visits]) for person in cohort.participants]
-    measured = remembered("cohort.measured", (draft.key, mapping, geometry, cohort.protocol, shape), measure)
+    measured = remembered(
+        "cohort.measured", (draft.key, draft.as_of, mapping, geometry, cohort.protocol, shape), measure
+    )
     chosen = ChosenCohort(draft, labelled if labelled.participants else cohort, geometry, mapping)
     choose(chosen)
     study = Study(replace(cohort, left_out=chosen.cohort.left_out), measured, names)
     return Opened(chosen, study, assembly, files, labels, viewers(assembly.cohort))
+
+
+def current_cohort(user: User) -> ChosenCohort | None:
+    """The cohort that the Cohort page last showed, with stored patients as they are now."""
+    draft, chosen = open_draft(), chosen_cohort()
+    if chosen is None and draft and isinstance(draft.source, StoredPatients):
+        return open_cohort(user, draft).chosen
+    return chosen
 
 
 def _stored(source: StoredPatients) -> Cohort:
@@ -68,14 +79,14 @@ def _stored(source: StoredPatients) -> Cohort:
 
 
 def _pictures(draft: Draft) -> Cohort | None:
-    with draft.folder() as folder, progress_bar() as progress:
+    with draft.folder(the_store()) as folder, progress_bar() as progress:
         paths = [folder, *folder.glob("*.zip")]
         return read_picture_cohort([folder], progress) if holds_pictures(paths) else None
 
 
 def _files(user: User, draft: Draft) -> tuple[CohortFiles, ColumnMapping | None]:
     def read(mapping: ColumnMapping | None) -> tuple[CohortFiles, ColumnMapping | None]:
-        with draft.folder() as folder, progress_bar() as progress:
+        with draft.folder(the_store()) as folder, progress_bar() as progress:
             files = read_files(folder, geometry=draft.geometry, mapping=mapping, progress=progress)
         files.require_most()
         return files, mapping

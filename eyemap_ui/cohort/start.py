@@ -8,7 +8,7 @@ from eyemap_core.records.shipped import SAMPLE_COHORT
 from eyemap_core.reports.study import template_sheet
 from eyemap_core.store.entries import CONTROL
 from eyemap_ui.page import the_store
-from eyemap_ui.uploads import contents
+from eyemap_ui.uploads import taken
 
 from .draft import Draft, StoredPatients, set_draft
 
@@ -53,7 +53,7 @@ def _own_files() -> None:
     ]
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if st.button("Open these files", type="primary", disabled=not uploads):
-            files = contents(uploads)
+            files = taken(uploads)
             tops = {PurePosixPath(name.partition("/")[0]).stem for name in files}
             set_draft(Draft(tops.pop() if len(tops) == 1 else "Uploaded cohort", files))
             st.rerun()

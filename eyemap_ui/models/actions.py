@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from eyemap_core.records import User
+from eyemap_core.records import StoreError, User
 from eyemap_core.reports.evaluation import evaluation_zip
 from eyemap_core.store import Store, StoredModel
 from eyemap_core.store.archives import zipped
@@ -98,6 +98,8 @@ def _roll_back(user: User, store: Store, stored: StoredModel) -> None:
     st.write(f"The model that was active before **{plain(stored.name)}** will score new visits again.")
     if (approver := _approval("Roll back")) is not None:
         with refusals():
+            if store.models.active(stored.protocol_key, stored.simulated) != stored:
+                raise StoreError("Another model has become active meanwhile. Close this, and look again.")
             show_next(store.models.roll_back(user, stored.protocol_key, approver, stored.simulated).id)
             st.rerun()
 
@@ -120,7 +122,7 @@ def import_model(user: User, store: Store) -> None:
     if files := contents(uploads):
         name = st.text_input("Name", next(iter(files)).split("/")[0].removesuffix(".zip"))
         if st.button("Import", type="primary"):
-            with refusals(), on_disk(files) as folder:
+            with refusals(), on_disk(store, files) as folder:
                 archive = zipped(folder) if is_folder else uploads[0].getvalue()
                 show_next(store.models.add_archive(user, archive, name).id)
                 st.rerun()

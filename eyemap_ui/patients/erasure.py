@@ -6,10 +6,11 @@ from eyemap_core.records import User, counted
 from eyemap_core.store import Patient
 from eyemap_core.store.erasure import Reach
 from eyemap_ui.forms import moment
-from eyemap_ui.page import forget_everything, refusals, the_store
+from eyemap_ui.page import forget_everything, the_store
 from eyemap_ui.text import plain
+from eyemap_ui.work import Task
 
-_DONE = "patients.erased"
+_ERASURE = Task("Erasing")
 
 
 @st.dialog("Erase this patient", width="medium", on_dismiss="rerun")
@@ -26,15 +27,14 @@ def ask_to_erase(user: User, patient: Patient, reach: Reach) -> None:
         st.warning(_backups(reach))
     typed = st.text_input("Type the patient's id to confirm", live=True)
     if st.button("Erase for good", type="primary", disabled=typed.strip().casefold() != pseudonym.casefold()):
-        with refusals(), st.spinner("Erasing…"):
-            done = the_store().erasure.erase(user, patient.key, reach)
-            forget_everything()
-            st.session_state[_DONE] = done
-            st.rerun()
+        erase = the_store().erasure.erase
+        _ERASURE.begin(lambda _: erase(user, patient.key, reach))
+        st.rerun()
 
 
 def erasure_notice() -> None:
-    if reach := st.session_state.pop(_DONE, None):
+    if reach := _ERASURE.outcome():
+        forget_everything()
         st.success("The patient has been erased." + ("" if reach.backups else " No backup holds them."))
         if reach.backups:
             st.warning(_backups(reach))

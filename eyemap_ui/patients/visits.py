@@ -8,7 +8,7 @@ import streamlit as st
 from eyemap_core.records import User
 from eyemap_core.reports.wording import probability
 from eyemap_core.store import Patient, PatientDetails, StoredResult, StoredVisit
-from eyemap_ui.forms import moment, patient_by_id, visit_fields
+from eyemap_ui.forms import moment, patient_by_id, report_label, visit_fields
 from eyemap_ui.handover import open_in_analyze
 from eyemap_ui.page import refusals, the_store
 from eyemap_ui.text import plain
@@ -71,10 +71,12 @@ def _documents(user: User, visit: StoredVisit) -> None:
     store = the_store()
     download = partial(st.download_button, type="tertiary", icon=":material/download:", on_click="ignore")
     for report in store.reports.of(visit.key):
-        title = "Report" if report.number == 1 else f"Amendment {report.number - 1}"
-        withdrawn = " (withdrawn: it names another patient)" if report.withdrawn else ""
-        label = plain(f"{title}, signed by {report.signer}, {moment(report.at)}{withdrawn}")
-        download(label, partial(store.reports.pdf, user, report.key), "eyemap-report.pdf", key=f"pdf.{report.key}")
+        download(
+            report_label(report),
+            partial(store.reports.pdf, user, report.key),
+            "eyemap-report.pdf",
+            key=f"pdf.{report.key}",
+        )
     originals = store.visits.originals(visit.key)
     for file in originals:
         name = PurePosixPath(file.name).name

@@ -8,13 +8,15 @@ import streamlit as st
 from eyemap_core.records import Geometry, Protocol, User, counted
 from eyemap_core.stimuli import LAYOUTS, STANDARD, stimulus_title, trail_protocol
 from eyemap_core.store.protocol_archive import exported_protocol, imported_protocol
-from eyemap_ui.page import progress_bar, refusals, the_store
+from eyemap_ui.page import refusals, the_store
 from eyemap_ui.screen import screen_fields, whole_geometry
 from eyemap_ui.text import plain
+from eyemap_ui.work import Task
 
 from .saving import Editing
 
-_CHOSEN, _ADDED, _FAILURES = "protocol.chosen", "protocol.added", "protocol.failures"
+_CHOSEN, _ADDED = "protocol.chosen", "protocol.added"
+_ANALYSIS = Task("Analysing")
 
 
 def choose_protocol(user: User) -> Editing | None:
@@ -68,15 +70,14 @@ def _import(user: User) -> None:
 
 def out_of_date_notice(editing: Editing) -> None:
     store, key = the_store(), editing.version.protocol_key
-    for failure in st.session_state.pop(_FAILURES, []):
+    for failure in _ANALYSIS.outcome() or []:
         st.error(plain(failure))
     if visits := store.results.out_of_date(key):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(f"Out of date: the results of {counted(len(visits), 'visit')} are from an earlier version.")
             again = st.button("Analyse them again", type="primary")
         if again:
-            with progress_bar() as progress:
-                st.session_state[_FAILURES] = store.analyse_again(editing.user, editing.version, progress)
+            _ANALYSIS.begin(partial(store.analyse_again, editing.user, editing.version))
             st.rerun()
     models = [model for model in store.models.all() if model.protocol_key == key and not model.retired]
     if models and all(model.out_of_date for model in models):

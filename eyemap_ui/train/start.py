@@ -1,21 +1,26 @@
 """Setting up a training and starting it."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from eyemap_core.records import Cohort, User
+from eyemap_core.records import Cohort, Progress, User
+from eyemap_core.store import Store
 from eyemap_core.store.entries import MAX_NAME_CHARACTERS
 from eyemap_core.store.jobs import Jobs
-from eyemap_core.training import check
+from eyemap_core.training import TrainingSettings, check
 from eyemap_core.training.duration import duration_words, expected_seconds
-from eyemap_ui.cohort.draft import ChosenCohort, file_chosen
+from eyemap_ui.cohort.draft import ChosenCohort
 from eyemap_ui.memo import remembered
 from eyemap_ui.page import the_store
 from eyemap_ui.text import plain
+from eyemap_ui.work import Task
 
 from .audit import leak_audit, who
 from .options import training_settings
+
+STARTING = Task("Starting")
 
 
 def new_training(user: User, jobs: Jobs, chosen: ChosenCohort) -> None:
@@ -32,19 +37,35 @@ def new_training(user: User, jobs: Jobs, chosen: ChosenCohort) -> None:
         to_file = not (chosen.filed or checked.selection.scope.pictures) and st.checkbox(
             "File these people as patients", True, help="The Models page can then show who was misjudged, and why."
         )
-        stopped = bool(checked.audit.stops) and not override
+        settings = settings and settings.model_copy(update={"override_confounds": override})
+        under_way = [(job.request.name, job.request.settings) for job in jobs.all() if job.is_live]
+        obstacle = ""
+        if checked.audit.stops and not override:
+            obstacle = "The leak audit has stopped this training."
+        elif (name.strip(), settings) in under_way:
+            obstacle = "This training is under way. For another, change its name or settings."
         with st.container(horizontal=True, vertical_alignment="center"):
-            start = st.button("Start training", type="primary", disabled=stopped or settings is None)
-            if stopped:
-                st.caption("The leak audit has stopped this training.")
-            elif settings:
-                st.caption(f"Expect {duration_words(expected_seconds(settings, len(checked.selection.trials)))}.")
-    if start and settings:
-        if to_file:
-            file_chosen(user)
-        settings = settings.model_copy(update={"override_confounds": override})
-        jobs.submit(user, chosen.cohort, settings, name, chosen.geometry, chosen.version)
-        st.rerun()
+            pressed = st.button("Start training", type="primary", disabled=bool(obstacle) or not settings)
+            if pressed and settings and not obstacle:
+                STARTING.begin(partial(_start, the_store(), user, chosen, settings, name, to_file))
+                st.rerun()
+            if settings:
+                expected = duration_words(expected_seconds(settings, len(checked.selection.trials)))
+                st.caption(obstacle or f"Expect {expected}.")
+
+
+def _start(
+    store: Store,
+    user: User,
+    chosen: ChosenCohort,
+    settings: TrainingSettings,
+    name: str,
+    to_file: bool,
+    progress: Progress,
+) -> None:
+    if to_file:
+        chosen.file(store, user, progress)
+    Jobs(store).submit(user, chosen.cohort, settings, name, chosen.geometry, chosen.version)
 
 
 def _as_known(chosen: ChosenCohort) -> Cohort:

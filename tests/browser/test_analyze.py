@@ -79,9 +79,14 @@ def expect_probabilities(page, score):
 
 
 def download(page, label):
+    if "signed" not in label:
+        page.get_by_role("button", name="Draft report and data").click()
     with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
-    return started.value.path().read_bytes()
+        page.get_by_test_id("stDownloadButton").get_by_role("button", name=label).click()
+    content = started.value.path().read_bytes()
+    page.keyboard.press("Escape")
+    settle(page)
+    return content
 
 
 def pdf_text(content):
