@@ -25,14 +25,12 @@ NoCache = Annotated[
 def cohort_cache(no_cache: bool) -> Iterator["Cache | None"]:
     """Inside the data folder's cache, which erasure empties. Where that cannot be written, there is none."""
     from ..records.cache import Cache
-    from ..store.files import private_folder
-    from ..store.location import Location
+    from ..records.data_folder import cache_in, data_folder, private_folder
 
     cache = None
     if not no_cache:
         with suppress(OSError):
-            data_folder = private_folder(Location.configured().folder)
-            cache = Cache(private_folder(private_folder(data_folder / "cache") / "cohorts"))
+            cache = Cache(private_folder(cache_in(data_folder()) / "cohorts"))
     try:
         yield cache
     finally:

@@ -5,7 +5,7 @@ import numpy as np
 from ..events import FAST_HZ, is_fast
 from ..events.runs import runs
 from ..records import Events, Kind
-from .definition import SAMPLES, THREE_FIXATIONS, Need, Topic
+from .definition import SAMPLES, THREE_FIXATIONS, TIMED, Need, Topic
 from .gaze import Gaze, quantile
 
 OCULOMOTOR = Topic("Saccades and blinks")
@@ -70,7 +70,7 @@ def main_sequence_constant_deg(gaze: Gaze) -> float:
     return _main_sequence(gaze)[1]
 
 
-@OCULOMOTOR.measure("Square-wave jerks", "per min", "more/fewer", _FAST, THREE_FIXATIONS)
+@OCULOMOTOR.measure("Square-wave jerks", "per min", "more/fewer", _FAST, THREE_FIXATIONS, TIMED)
 def square_wave_jerks_per_min(gaze: Gaze) -> float:
     """Horizontal steps of 0.5° to 5° that are undone, to within a third, 50 to 400 ms later. Searching also produces
     such pairs, so norms from steady fixation do not apply."""
@@ -84,7 +84,7 @@ def square_wave_jerks_per_min(gaze: Gaze) -> float:
     return gaze.per_minute(((stops - starts + 1) // 2).sum())
 
 
-@OCULOMOTOR.measure("Blink rate", "per min", "higher/lower", _BLINKS, headline=True)
+@OCULOMOTOR.measure("Blink rate", "per min", "higher/lower", _BLINKS, TIMED, headline=True)
 def blink_rate_per_min(gaze: Gaze) -> float:
     """Blinks per minute of tracked time. A blink is a gap of 75 to 500 ms, or a shorter one in which the lid is seen
     to move."""

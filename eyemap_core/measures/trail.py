@@ -8,7 +8,7 @@ import numpy as np
 from ..events import degrees
 from ..records import Floats, Ints, Target
 from .alignment import TIME_LIMIT_MS
-from .definition import TARGETS, Need, Topic
+from .definition import TARGETS, TIMED, Need, Topic
 from .gaze import Gaze, quantile
 
 TRAIL = Topic("Trail")
@@ -46,7 +46,7 @@ _BOTH_PARTS = Need(
 )
 
 
-@TRAIL.measure("Completion time", "s", "slower/faster", TARGETS, _COMPLETED, headline=True)
+@TRAIL.measure("Completion time", "s", "slower/faster", TARGETS, TIMED, _COMPLETED, headline=True)
 def completion_time_s(gaze: Gaze) -> float:
     """From the start of the trial until gaze reaches the last target in order. Norms for the paper test do not
     apply."""
@@ -59,7 +59,7 @@ def targets_reached(gaze: Gaze) -> float:
     return len(_arrivals_ms(gaze))
 
 
-@TRAIL.measure("Time per target", "s", "slower/faster", TARGETS, _STARTED)
+@TRAIL.measure("Time per target", "s", "slower/faster", TARGETS, TIMED, _STARTED)
 def time_per_target_s(gaze: Gaze) -> float:
     """The median time from reaching one target to reaching the next."""
     return quantile(np.diff(_arrivals_ms(gaze))) / 1000
@@ -104,13 +104,13 @@ def path_efficiency_pct(gaze: Gaze) -> float:
     return 100 * ideal_deg / max(ideal_deg, gaze.lengths_deg[first:last].sum())
 
 
-@TRAIL.measure("B − A", "s", "larger/smaller", _BOTH_PARTS)
+@TRAIL.measure("B − A", "s", "larger/smaller", TIMED, _BOTH_PARTS)
 def b_minus_a_s(gaze: Gaze) -> float:
     """The time that switching costs: completion time for alternating numbers and letters, less that for numbers."""
     return (gaze.trail.completion_ms - gaze.part_a_ms) / 1000
 
 
-@TRAIL.measure("B / A", "", "larger/smaller", _BOTH_PARTS)
+@TRAIL.measure("B / A", "", "larger/smaller", TIMED, _BOTH_PARTS)
 def b_over_a(gaze: Gaze) -> float:
     """Completion time for alternating numbers and letters, divided by that for numbers."""
     return gaze.trail.completion_ms / gaze.part_a_ms

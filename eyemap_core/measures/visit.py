@@ -77,7 +77,7 @@ def _part_a_ms(part_b: Gaze, trials: Sequence[MeasuredTrial]) -> float:
     for trial in trials:
         targets = trial.stimulus.targets
         if trial.trail and trial.quality.usable and is_part_a(targets) and len(targets) == len(part_b.stimulus.targets):
-            return trial.trail.completion_ms
+            return trial.trail.completion_ms if trial.trial.recording.timed else math.nan
     return math.nan
 
 

@@ -16,10 +16,10 @@ _SIZE, _DISTANCE = "stimulusdimensionmm", "headdistancemm"
 _RATE = "sampl(e|ing)rate(hz)?"
 _VALIDATION, _CALIBRATION = "averagevalidationaccuracydegrees", "averagecalibrationaccuracydegrees"
 _DATE = "(recording)?date"
-_SIMULATED = "simulated"
+_SIMULATED, _TIMED = "simulated", "timed"
 FACT_COLUMNS = (
     *(_RESOLUTION, _WIDTH, _HEIGHT, _SIZE, _DISTANCE, _RATE),
-    *(_VALIDATION, _CALIBRATION, "recordingdate", _SIMULATED),
+    *(_VALIDATION, _CALIBRATION, "recordingdate", _SIMULATED, _TIMED),
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -78,6 +78,7 @@ def describe(facts: Facts, name: str, format: str, tracker: str) -> Recording:
         next(iter(_figures(facts, _VALIDATION) or _figures(facts, _CALIBRATION)), None),
         parse_date(fact(facts, _DATE)),
         fact(facts, _SIMULATED).casefold() in ("eyemap", "true", "1"),
+        fact(facts, _TIMED).casefold() != "false",
     )
 
 

@@ -11,7 +11,7 @@ from .layout import Layout
 from .mapping import COLUMN_ROLES, Doubt, MappingNeeded, Preview, applied, lacking
 from .naming import Hints
 from .table import MAX_COLUMNS, Table, candidates
-from .tables import read_table
+from .table_reader import read_table
 from .text import Text
 
 _PREVIEW_ROWS = 8

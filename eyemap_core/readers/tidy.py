@@ -9,6 +9,7 @@ from pyarrow import csv
 
 from ..records import Floats, ReadError, Trial
 from ..records.csv_text import as_cell
+from ..records.trial import marks_of
 
 _ROWS_AT_A_TIME = 2**17
 _DECIMALS = 3
@@ -30,7 +31,7 @@ def write_tidy(trials: Sequence[Trial], path: Path) -> None:
 
 
 def _batches(trials: Sequence[Trial], as_samples: bool) -> Iterator[pa.RecordBatch]:
-    simulated = any(trial.recording.simulated for trial in trials)
+    marks = marks_of(trials)
     for count, trial in enumerate(trials, 1):
         numbers = _numbers(trial, as_samples)
         for start in range(0, len(numbers["x_px"]), _ROWS_AT_A_TIME):
@@ -38,8 +39,7 @@ def _batches(trials: Sequence[Trial], as_samples: bool) -> Iterator[pa.RecordBat
             size = len(part["x_px"])
             columns = {"participant": _text(trial.participant, size), "stimulus": _text(trial.stimulus, size), **part}
             columns["trial"] = pa.Array.from_buffers(pa.int32(), size, [None, pa.py_buffer(np.full(size, count, "i4"))])
-            if simulated:
-                columns["simulated"] = _text(str(trial.recording.simulated).lower(), size)
+            columns |= {mark: _text(str(getattr(trial.recording, mark)).lower(), size) for mark in marks}
             yield pa.RecordBatch.from_arrays(list(columns.values()), list(columns))
 
 

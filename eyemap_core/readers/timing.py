@@ -71,7 +71,7 @@ def time_events(rows: Rows, table: Table, layout: Layout) -> None:
     if duration.min() < 0:
         raise ReadError(f"has a negative duration, {duration.min():g}. Correct it, or export the file again.")
     rows.numbers["duration"] = duration = duration * units.MS_PER[own_unit]
-    if time is None:
+    if time is None:  # This keeps their order. The recording is marked, so that no time is measured from it.
         rows.numbers["time"] = np.cumsum(duration) - duration
         return
     one_eye = is_fixation & (rows.codes("eye") == rows.codes("eye")[is_fixation][0])

@@ -1,7 +1,7 @@
 """Trials, and the visits, participants and cohorts that group them."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .gaze import Events, Samples
@@ -14,7 +14,7 @@ _OLDEST = 120
 
 @dataclass(frozen=True)
 class Recording:
-    """What a file says about itself."""
+    """What a file says about itself. Unless `timed`, it gave no start times, and its fixations are laid end to end."""
 
     name: str = ""
     format: str = ""
@@ -24,6 +24,7 @@ class Recording:
     calibration_error_deg: float | None = None
     date: dt.date | None = None
     simulated: bool = False
+    timed: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,13 @@ class Trial:
     samples: Samples | None = None
     events: Events | None = None
     recording: Recording = field(default_factory=Recording)
+
+
+def marks_of(trials: Sequence[Trial]) -> list[str]:
+    """The fields of `Recording` that a table of these trials needs as columns, to be read back as they are."""
+    usual = Recording()
+    marks = ("simulated", "timed")
+    return [mark for mark in marks if any(getattr(each.recording, mark) != getattr(usual, mark) for each in trials)]
 
 
 @dataclass(frozen=True, eq=False)

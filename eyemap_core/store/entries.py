@@ -128,7 +128,7 @@ class OpenedVisit:
 
 
 @dataclass(frozen=True)
-class Control:
+class StoredControl:
     patient: str
     visit: str
     age: float | None

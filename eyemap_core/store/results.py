@@ -7,7 +7,7 @@ from ..readers import ColumnMapping
 from ..records import Analysis, Correction, DetectorSettings, Geometry, StoreError, User, Visit
 from ..reports.result import result_dict
 from .database import Change, Part, Reading, Row, record
-from .entries import CONTROL, Control, Inputs, PatientDetails, StoredResult, StoredVisit, VisitDetails
+from .entries import CONTROL, Inputs, PatientDetails, StoredControl, StoredResult, StoredVisit, VisitDetails
 from .packed import gaze_digests
 from .protocols import OUT_OF_DATE, filed_protocol, protocol_used
 from .schema import fingerprints, patients, protocols, results, versions, visits
@@ -95,7 +95,7 @@ class Results(Part):
             rows = reading.rows(RESULTS.where(visits.c.patient == patient, results.c.newest))
         return [(stored[row["visit"]], result_from(row)) for row in rows]
 
-    def of_controls(self, version: str, simulated: bool = False, without: str | None = None) -> list[Control]:
+    def of_controls(self, version: str, simulated: bool = False, without: str | None = None) -> list[StoredControl]:
         """Each labelled control's first visit on a protocol version: later ones have had practice."""
         query = RESULTS.add_columns(visits.c.patient, visits.c.date, patients.c.age, patients.c.age_on).where(
             results.c.version == version,
@@ -103,11 +103,11 @@ class Results(Part):
             patients.c.group == CONTROL,
             patients.c.simulated == simulated,
         )
-        first: dict[str, Control] = {}
+        first: dict[str, StoredControl] = {}
         with self._database.reading() as reading:
             for row in reading.rows(query):
                 age = PatientDetails(row["pseudonym"], row["age"], row["age_on"]).age_at(row["date"])
-                first.setdefault(row["patient"], record(Control, row, age=age))
+                first.setdefault(row["patient"], record(StoredControl, row, age=age))
         return [control for patient, control in first.items() if patient != without]
 
     def out_of_date(self, protocol_key: str) -> list[str]:

@@ -5,11 +5,13 @@ import pytest
 from typer.testing import CliRunner
 
 from eyemap_core.cli import cli
+from eyemap_core.measures import measure_visit
 from eyemap_core.readers import read_recording, read_visit
-from eyemap_core.records import Protocol, ReadError, Stimulus
+from eyemap_core.records import Protocol, ReadError, Stimulus, Visit
+from eyemap_core.stimuli import NUMBERS, trail_stimulus
+from tests.fuzz.mutations import zipped
 from tests.readers import exports
 from tests.readers.exports import SAMPLES, table
-from tests.readers.test_bad_files import zipped
 from tests.readers.test_formats import check_fixations, check_samples
 
 
@@ -76,3 +78,19 @@ def test_convert_does_not_overwrite_the_recording(write):
     path = write(exports.smi_samples())
     assert "overwritten" in str(CliRunner().invoke(cli, ["convert", str(path), "-o", str(path)]).exception)
     assert path.read_text("utf-8") == exports.smi_samples()
+
+
+def test_a_list_without_start_times_gives_no_measure_of_time_even_after_converting(write, tmp_path):
+    targets = trail_stimulus(NUMBERS, exports.SCREEN.size_px).targets
+    rows = [(person, NUMBERS, 250, each.x_px, each.y_px) for person in ("P7", "P8") for each in targets]
+    path = write(table("RECORDING_SESSION_LABEL|image|CURRENT_FIX_DURATION|CURRENT_FIX_X|CURRENT_FIX_Y", rows))
+    for command in ("convert", "events"):
+        given = [command, str(path), "-o", str(tmp_path / f"{command}.csv"), "--screen", "1000x800"]
+        assert CliRunner().invoke(cli, given).exit_code == 0
+    for file in (path, tmp_path / "convert.csv", tmp_path / "events.csv"):
+        trial = read_recording(file)[1]
+        measured = measure_visit(Visit("P8", (trial,)), geometry=exports.SCREEN)
+        assert trial.events.start_ms[0] == 0
+        assert (measured.measures["targets_reached"], measured.measures["viewing_time_s"]) == (20, 5)
+        for key in ("completion_time_s", "time_per_target_s", "b_minus_a_s", "b_over_a"):
+            assert measured.unavailable[key] == "Needs the fixations' start times."

@@ -17,7 +17,7 @@ from ..layout import Layout, Point
 from ..naming import Hints
 from ..sources import Source
 from ..table import Table
-from ..tables import read_table
+from ..table_reader import read_table
 from ..text import Text
 from ..trials import mean_gaze
 from ..units import position_unit_in, time_unit_in

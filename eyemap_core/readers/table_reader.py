@@ -31,6 +31,7 @@ def read_table(
     rows = load_rows(table, layout, hints)
     if annotate:
         annotate(rows)
+    is_timed = "time" in rows.numbers or not layout.lists_events
     timing.put_in_order(rows, layout)
     (timing.time_events if layout.lists_events else timing.time_samples)(rows, table, layout)
     if layout.position_unit is None:
@@ -49,7 +50,9 @@ def read_table(
                 x[run], y[run] = units.to_pixels(x[run], y[run], layout.position_unit or "px", layout.origin, screen)
         if layout.lists_events:
             follows = running_clock and run.start > 0 and people[run.start] == people[run.start - 1]
-            trials.append(replace(trial, events=_events(rows, kinds, run, from_first=bool(follows))))
+            events = _events(rows, kinds, run, from_first=bool(follows) or not is_timed)
+            recording = trial.recording if is_timed else replace(trial.recording, timed=False)
+            trials.append(replace(trial, events=events, recording=recording))
         else:
             trials.append(_with_samples(trial, rows, kinds, run))
     numbers = [rows.label("trial", run.start) for run in runs]
