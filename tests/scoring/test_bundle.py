@@ -1,7 +1,10 @@
+import hashlib
 import json
 import shutil
 
+import numpy as np
 import pytest
+from safetensors.numpy import load, save
 
 from eyemap_core.records import BundleError, fingerprint
 from eyemap_core.scoring import analyze, load_model
@@ -57,11 +60,25 @@ def test_any_changed_or_missing_file_is_noticed(folder):
         (lambda manifest: manifest["streams"][1]["form"]["measures"].pop(), "do not fit together"),
         (lambda manifest: manifest["scope"]["stimuli"].pop(), "do not fit together"),
         (lambda manifest: manifest["participants"].pop(), "do not fit together"),
+        (lambda manifest: manifest["streams"][0].update(weight=0.9), r"do not fit together \(weights"),
+        (lambda manifest: manifest["settings"].update(min_fixation_ms=-1), "detector settings"),
     ],
 )
 def test_a_wrong_manifest_is_refused_with_its_cause(folder, change, words):
     edit_manifest(folder, change)
     with pytest.raises(BundleError, match=words):
+        load_model(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("is_case", 0), ("log_odds", np.inf), ("decider.votes", 0), ("scaler.gain", np.nan)]
+)
+def test_impossible_numbers_behind_a_matching_digest_are_refused(folder, name, value):
+    path = next(path for path in sorted(folder.glob("*.safetensors")) if name in load(path.read_bytes()))
+    arrays = load(path.read_bytes())
+    path.write_bytes(content := save(arrays | {name: np.full_like(arrays[name], value)}))
+    edit_manifest(folder, lambda manifest: manifest["files"].update({path.name: hashlib.sha256(content).hexdigest()}))
+    with pytest.raises(BundleError, match="do not fit together"):
         load_model(folder)
 
 

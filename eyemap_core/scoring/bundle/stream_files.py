@@ -36,8 +36,6 @@ def stream_files(stream: Stream, number: int) -> tuple[StreamEntry, dict[str, by
 
 def read_stream(entry: StreamEntry, files: Mapping[str, bytes], number: int, stimuli: tuple[str, ...]) -> Stream:
     arrays = load(files[f"stream-{number}.safetensors"])
-    if not all(np.isfinite(each).all() for each in arrays.values()):
-        raise ValueError("an array holds a missing number")
 
     def part(prefix: str) -> dict[str, np.ndarray]:
         return {name.removeprefix(prefix): each for name, each in arrays.items() if name.startswith(prefix)}

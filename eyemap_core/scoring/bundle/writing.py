@@ -48,10 +48,13 @@ def copy_bundle(source: Path, target: Path, names: Mapping[str, str] | None = No
     model, card = load_model(source), source / CARD
     if not card.is_file() or card.stat().st_size > MOST_TEXT_BYTES:
         raise damaged(source, f"{CARD} is missing or too large")
+    reference = load_reference(source)
+    if not {control.id for control in reference.controls} <= set(model.participants):
+        raise damaged(source, "its controls are not among its participants")
     names = names or {id: id for id in model.participants}
     held_out = replace(model.held_out, ids=tuple(names[id] for id in model.participants))
     renamed = replace(model, held_out=held_out, evaluation=model.evaluation.renamed(names))
-    save_model(renamed, load_reference(source).renamed(names), card.read_bytes().decode(errors="replace"), target)
+    save_model(renamed, reference.renamed(names), card.read_bytes().decode(errors="replace"), target)
 
 
 def _held_out_file(held_out: HeldOut) -> bytes:
