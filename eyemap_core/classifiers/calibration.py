@@ -5,14 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..records import Bools, Floats
+from .regression import fit_logistic
 
 _PRIOR_VARIANCE = 4.0
 _LEAST_SLOPE = 0.05
 """Both are of log-odds per standard deviation of the decisions."""
-
-
-def logistic(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(np.asarray(log_odds, float) / 2)
 
 
 @dataclass(frozen=True)
@@ -35,15 +32,11 @@ class Calibration:
 
         Decisions that tell nothing, or point the wrong way, give probabilities near one half.
         """
-        from sklearn.linear_model import LogisticRegression
-
         middle = float(decisions[is_case].mean() + decisions[~is_case].mean()) / 2
         spread = float(decisions.std())
         if spread < 1e-9:
             return cls(_LEAST_SLOPE, -_LEAST_SLOPE * middle)
-        line = LogisticRegression(C=_PRIOR_VARIANCE, class_weight="balanced")
-        line.fit((decisions[:, None] - middle) / spread, is_case)
-        slope, intercept = line.coef_.item(), line.intercept_.item()
+        intercept, slope = fit_logistic((decisions[:, None] - middle) / spread, is_case, _PRIOR_VARIANCE).tolist()
         if slope < _LEAST_SLOPE:
             slope, intercept = _LEAST_SLOPE, 0.0
         return cls(slope / spread, intercept - slope * middle / spread)

@@ -9,9 +9,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..records import Bools, Floats, Ints
-from .calibration import Calibration, logistic
+from .calibration import Calibration
 from .deciders import Decider
 from .people import person_means
+from .regression import logistic
 
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...classifiers import logistic
+from ...classifiers import fit_logistic, logistic
 from ...records import Bools, Floats, Groups, Ints
 from ...scoring.evaluation import AGE_AND_SEX, ALWAYS_CASE, QUALITY, VIEWING_TIME
 from ..audit import Profile
-
-NEWTON_STEPS = 8
 
 
 def baseline_title(key: str, groups: Groups) -> str:
@@ -46,18 +44,7 @@ def _out_of_fold(inputs: Floats, is_case: Bools, folds: Ints) -> Floats:
         tested = folds == fold
         known = np.ma.masked_invalid(inputs[~tested])
         scaled = (inputs - known.mean(axis=0).filled(0)) / (known.std(axis=0).filled(0) + 1e-9)
-        design = np.column_stack([np.ones(len(folds)), np.nan_to_num(scaled).clip(-5, 5)])
-        probabilities[tested] = logistic(design[tested] @ _fit(design[~tested], is_case[~tested]))
+        bounded = np.nan_to_num(scaled).clip(-5, 5)
+        line = fit_logistic(bounded[~tested], is_case[~tested])
+        probabilities[tested] = logistic(line[0] + bounded[tested] @ line[1:])
     return probabilities
-
-
-def _fit(design: Floats, is_case: Bools) -> Floats:
-    """Ridge logistic regression with the groups weighted equally; the first column is the intercept."""
-    weights = len(is_case) / 2 / np.where(is_case, is_case.sum(), (~is_case).sum())
-    ridge = np.diag([1e-6, *np.ones(design.shape[1] - 1)])
-    coefficients = np.zeros(design.shape[1])
-    for _ in range(NEWTON_STEPS):
-        p = logistic(design @ coefficients)
-        gradient = design.T @ (weights * (is_case - p)) - ridge @ coefficients
-        coefficients += np.linalg.solve((design.T * weights * p * (1 - p)) @ design + ridge, gradient)
-    return coefficients
