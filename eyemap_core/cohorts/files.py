@@ -123,7 +123,7 @@ def _other_sheets(reading: Reading) -> list[Sheet]:
     """Tables that are no recordings and have a column of distinct words, or one named like an id."""
     sheets = []
     for name, text in reading.others.items():
-        is_table = text.source.path.suffix.casefold() in _SHEET_SUFFIXES
+        is_table = text.source.path.suffix.casefold() in _SHEET_SUFFIXES and ".toml" not in name.casefold()
         if is_table and isinstance(reading.errors[name], NotARecording | MappingNeeded):
             with suppress(EyeMapError):
                 sheet = read_sheet(text)

@@ -6,9 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from ..readers.cells import key
 from ..readers.facts import parse_date
 from ..readers.naming import id_key, person_in
-from ..readers.recordings import file_stem, visit_of
+from ..readers.recordings import file_stem
+from ..readers.visits import visit_of
 from ..records import CohortError, Trial, Visit, first_few
 from .files import CohortFiles
 from .sheets import ID_COLUMN, Sheet
@@ -153,13 +155,14 @@ def _visits(person: str, recordings: Recordings, rows: Mapping[str, list[dict[st
         own = [row for row in rows[name] if len(rows[name]) == 1 or id_key(row["participant"]) in (id_key(person), "")]
         row = own[0] if own else {}
         for trial in trials:
-            group = row.get("visit") or _date(row) or trial.recording.date or only_date
+            group = row.get("visit", "").casefold() or _date(row) or trial.recording.date or only_date
             groups[group].setdefault(name, []).append(trial)
             stated[group] |= {column: cell for column, cell in row.items() if cell}
     visits = []
     for group, own_files in groups.items():
         visit, row = visit_of(person, own_files), stated[group]
         name, medication = row.get("visit", ""), row.get("medication", "")
+        medication = key(medication).upper() if key(medication) in ("on", "off") else medication
         visits.append(replace(visit, name=name, date=_date(row) or visit.date, medication=medication))
     return tuple(sorted(visits, key=lambda visit: visit.date or dt.date.max))
 

@@ -3,5 +3,6 @@
 from ..records import ColumnMapping
 from .mapping import MappingNeeded, Preview
 from .naming import NO_STIMULUS
-from .recordings import read_recording, read_visit
+from .recordings import read_recording
 from .sources import Source, unpacked
+from .visits import read_visit

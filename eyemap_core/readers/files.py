@@ -65,7 +65,7 @@ def _recognise(tables: list[Table]) -> tuple[Table, Layout]:
 
 def _read_table(text: Text, hints: Hints) -> list[Trial]:
     is_markup = text.head[0].lstrip().startswith(("{", "<"))
-    if is_markup and text.head[0].count(",") >= MAX_COLUMNS:
+    if ".toml" in text.source.path.name.casefold() or (is_markup and text.head[0].count(",") >= MAX_COLUMNS):
         raise NotARecording(_NO_TABLE)
     table, layout = _recognise(candidates(text))
     is_plain = layout.format == plain.FORMAT

@@ -1,8 +1,7 @@
-"""Files, folders and archives as trials, and one person's files as a visit."""
+"""Files, folders and archives as trials."""
 
-import os.path
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from ..records import (
     Protocol,
     ReadError,
     Trial,
-    Visit,
     first_few,
     no_progress,
 )
@@ -24,14 +22,14 @@ from .batch import read_all
 from .duplicates import without_duplicates
 from .files import NotARecording
 from .formats.bids import join_eyes, without_companions
-from .naming import Hints, id_key, id_parts, person_in
+from .naming import Hints, id_parts, person_in
 from .sources import Source, unpacked, without_own_output
 from .text import NotText, Text
 
 UNNAMED = "trial 1"
 _GIVE_EXPORTS = "Give the tracker's exports."
 _TABLE_SUFFIXES = (".csv", ".tsv", ".asc", ".gz", ".xlsx", ".xls")
-_KIND_OF_EXPORT = re.compile(r"(^|[ _-]+)(samples|events|(all_)?gaze|fixations|raw)$", re.IGNORECASE)
+KIND_OF_EXPORT = re.compile(r"(^|[ _-]+)(samples|events|(all_)?gaze|fixations|raw)$", re.IGNORECASE)
 
 
 @dataclass
@@ -89,7 +87,7 @@ def file_stem(name: str) -> str:
     return re.sub(r"(\.[a-z]\w{0,3})?(\.gz)?$", "", name.rsplit("/", 1)[-1], count=1, flags=re.IGNORECASE)
 
 
-def _read(paths: Sequence[Path | str], hints: Hints) -> Reading:
+def read_paths(paths: Sequence[Path | str], hints: Hints) -> Reading:
     """With at least one trial."""
     with unpacked(paths) as sources:
         reading = read_sources(without_own_output(sources), hints)
@@ -113,7 +111,7 @@ def read_recording(
 ) -> list[Trial]:
     """Every trial in a file, gzip, zip or folder. A recording in it that cannot be read is an error, unless there is
     `skipped` to be told of it."""
-    reading = _read([path], Hints(geometry, mapping, protocol))
+    reading = read_paths([path], Hints(geometry, mapping, protocol))
     for error in reading.failures.values():
         if skipped:
             skipped(error)
@@ -121,60 +119,12 @@ def read_recording(
             raise error
     return without_duplicates(
         [
-            [replace(trial, participant=trial.participant or person_in(name) or _person_of(name)) for trial in trials]
+            [replace(trial, participant=trial.participant or person_in(name) or person_of(name)) for trial in trials]
             for name, trials in reading.trials.items()
         ]
     )
 
 
-def _person_of(name: str) -> str:
+def person_of(name: str) -> str:
     """A file's name, less the word that tells a recording's samples from its events."""
-    return _KIND_OF_EXPORT.sub("", file_stem(name)) or name
-
-
-def read_visit(
-    paths: Iterable[Path | str],
-    *,
-    geometry: Geometry = Geometry(),
-    mapping: ColumnMapping | None = None,
-    protocol: Protocol = Protocol(),
-) -> tuple[Visit, dict[str, str]]:
-    """One person's files as a visit, and the reason for each file that could not be read."""
-    paths = list(paths)
-    reading = _read(paths, Hints(geometry, mapping, protocol))
-    given = {name: error for name, error in reading.errors.items() if name in {Path(path).name for path in paths}}
-    unread = {name: str(error) for name, error in (reading.failures | given).items()}
-    return visit_of(_one_person(reading), reading.trials), unread
-
-
-def _one_person(reading: Reading) -> str:
-    stated = {id_key(trial.participant): trial.participant for each in reading.trials.values() for trial in each}
-    stated.pop("", None)
-    by_name = {id_key(person): person for name in reading.trials if (person := person_in(name))}
-    people = list((stated or by_name).values())
-    if len(people) > 1:
-        raise ReadError(
-            f"These recordings are of {len(people)} people ({first_few(people)}), and a visit is one person's. "
-            "Give one person's files, or open them as a cohort."
-            + ("" if stated else " If they are one person's, start each file's name with the same id.")
-        )
-    stems = list(map(_person_of, reading.trials))
-    return people[0] if people else os.path.commonprefix(stems).strip(" _-") or stems[0]  # noqa: RUF071
-
-
-def visit_of(participant: str, files: dict[str, list[Trial]]) -> Visit:
-    """Among several files, a nameless trial that has one to itself is called after it, less the person's id."""
-    own_id = r"[\W_]*0*".join(re.escape(part.lstrip("0") or "0") for part in id_parts(participant))
-    rests = {
-        file: re.sub(rf"(?<![^\W_])0*{own_id}(?!\d)", "", file_stem(file), count=1, flags=re.IGNORECASE)
-        for file in files
-    }
-    rests = {file: _KIND_OF_EXPORT.sub("", rest).strip(" _-.") for file, rest in rests.items()}
-    renamed = []
-    for file, own in files.items():
-        is_lone = [trial.stimulus for trial in own] == [UNNAMED] and len(set(rests.values())) > 1
-        stimulus = rests[file] if is_lone else ""
-        renamed.append([replace(trial, participant=participant, stimulus=stimulus or trial.stimulus) for trial in own])
-    trials = without_duplicates(renamed)
-    dates = [trial.recording.date for trial in trials if trial.recording.date]
-    return Visit(participant, tuple(trials), date=min(dates, default=None))
+    return KIND_OF_EXPORT.sub("", file_stem(name)) or name

@@ -122,9 +122,18 @@ def test_no_row_of_visits_csv_is_lost_without_a_word(cohort_of):
             cohort_of(files | {"visits.csv": rows})
 
 
+def test_letter_case_in_visits_csv_makes_no_second_visit_or_state(cohort_of):
+    files = {"a.txt": exports.smi_samples(), "b.txt": exports.smi_samples().replace("\t496\t", "\t396\t")}
+    listed = "file,visit,medication\na.txt,Baseline,off\nb.txt,baseline,Off.\n"
+    ((visit,),) = (person.visits for person in cohort_of(files | {"visits.csv": listed}).participants)
+    assert (len(visit.trials), visit.medication) == (4, "OFF")
+
+
 def test_a_protocol_is_found_behind_a_hidden_suffix_and_two_are_refused(cohort_of):
-    files = {"007.csv": fixations(), "a/protocol.toml.txt": 'name = "Search"'}
-    assert cohort_of(files).protocol.name == "Search"
+    protocol = 'name = "Search"\n[screen]\nwidth_px = 900\nheight_px = 900\n[[stimuli]]\nname = "dots"\ntargets = [\n'
+    protocol += "[100, 200], [300, 400], [500, 600],\n" * 3 + "]"
+    files = {"007.csv": fixations(), "a/protocol.toml.txt": protocol}
+    assert (cohort_of(files).protocol.name, cohort_of(files).left_out) == ("Search", {})
     with pytest.raises(CohortError, match="There are both"):
         cohort_of(files | {"b/protocol.toml": ""})
 

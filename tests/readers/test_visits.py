@@ -94,3 +94,26 @@ def test_a_list_without_start_times_gives_no_measure_of_time_even_after_converti
         assert (measured.measures["targets_reached"], measured.measures["viewing_time_s"]) == (20, 5)
         for key in ("completion_time_s", "time_per_target_s", "b_minus_a_s", "b_over_a"):
             assert measured.unavailable[key] == "Needs the fixations' start times."
+
+
+@pytest.mark.parametrize(
+    ("names", "stated", "trials"),
+    [
+        (("smith.csv", "jones.csv"), "", None),
+        (("export 1.csv", "export 2.csv"), "", None),
+        (("PD01.csv", "PD02.csv"), "test", None),
+        (("P07.csv", "P07 again.csv"), "", 4),
+        (("first.csv", "again.csv"), "Smith", 4),
+    ],
+)
+def test_files_that_repeat_the_stimuli_are_one_visit_only_under_one_id(write, names, stated, trials):
+    def fixations(shift):
+        rows = [(stated, f.picture, f.own_ms, 200, f.x + shift, f.y) for f in exports.FIXATIONS]
+        return table("participant|stimulus|start_ms|duration_ms|x_px|y_px", rows)
+
+    paths = [write(fixations(50 * number), name) for number, name in enumerate(names)]
+    if trials:
+        assert len(read_visit(paths)[0].trials) == trials
+    else:
+        with pytest.raises(ReadError, match="may be of 2 people"):
+            read_visit(paths)

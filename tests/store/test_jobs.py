@@ -1,3 +1,5 @@
+import errno
+import os
 import sys
 import time
 from contextlib import suppress
@@ -9,7 +11,7 @@ from eyemap_core.cohorts.simulator import simulate_cohort
 from eyemap_core.records import VIEWS, StoreError, User
 from eyemap_core.stimuli import STANDARD
 from eyemap_core.store import open_store
-from eyemap_core.store.jobs import Jobs, State
+from eyemap_core.store.jobs import Jobs, State, queue
 from eyemap_core.store.jobs.processes import run_while
 from eyemap_core.training import Pairing, TrainingSettings
 from tests.store.clinic import fill_disk_after
@@ -52,11 +54,11 @@ def store():
 
 @pytest.fixture
 def jobs(store):
-    queue = Jobs(store)
-    yield queue
-    for job in queue.all():
-        queue.cancel(ADMIN, job.key)
-        queue.dismiss(ADMIN, job.key)
+    jobs = Jobs(store)
+    yield jobs
+    for job in jobs.all():
+        jobs.cancel(ADMIN, job.key)
+        jobs.dismiss(ADMIN, job.key)
 
 
 def test_a_second_job_waits_and_files_a_model_that_is_not_active(store, jobs):
@@ -113,6 +115,23 @@ def test_a_job_that_does_not_fit_on_the_disk_is_refused_and_leaves_nothing(store
     with pytest.raises(StoreError, match="disk is full"):
         jobs.submit(ADMIN, COHORT, QUICK, "too much")
     assert not [*store.cache_folder.iterdir(), *store.location.folder.glob("jobs/*/"), *store.audit.entries()]
+
+
+def test_a_job_can_end_on_a_full_disk(store, jobs, monkeypatch):
+    def flush_unless_a_cohort_fills_the_disk(descriptor):
+        if list(store.cache_folder.rglob("*.pickle")):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(queue, "WORKER", (sys.executable, "-c", "import time; time.sleep(60)"))
+    running = jobs.submit(ADMIN, COHORT, QUICK, "cancelled")
+    until(lambda: states(jobs) == [State.RUNNING])
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", flush_unless_a_cohort_fills_the_disk)
+        jobs.cancel(ADMIN, running)
+    monkeypatch.setattr(queue, "run_while", lambda *_: flush_unless_a_cohort_fills_the_disk(None))
+    jobs.submit(ADMIN, COHORT, QUICK, "failed")
+    until(lambda: states(jobs) == [State.CANCELLED, State.FAILED])
+    assert "disk is full" in jobs.all()[1].reason
 
 
 def test_only_an_administrator_may_train(jobs):

@@ -1,6 +1,7 @@
 """A job, and the files through which the server, its pages and the worker tell one another about it."""
 
 import datetime as dt
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,6 +12,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from ...records import EyeMapError, Geometry, User
+from ...records.data_folder import is_disk_full
 from ...training import TrainingSettings
 from ..files import written_whole
 
@@ -29,6 +31,8 @@ class State(StrEnum):
 def reason_for(error: Exception) -> str:
     if isinstance(error, EyeMapError):
         return str(error)
+    if is_disk_full(error):
+        return "The disk is full, so the training stopped. Free some space and start it again."
     cause = error.strerror if isinstance(error, OSError) else type(error).__name__
     return f"Training broke down ({cause}). Check that memory and disk space are free, and start it again."
 
@@ -100,6 +104,16 @@ class JobFiles:
     def write(self, record: Request | Report | Ending) -> None:
         with written_whole(self._path(type(record))) as file:
             file.write(record.model_dump_json().encode())
+
+    def end(self, ending: Ending) -> None:
+        """On a full disk, the job's copy of the cohort makes way for this."""
+        try:
+            self.write(ending)
+        except OSError as error:
+            if not is_disk_full(error):
+                raise
+            shutil.rmtree(self.work, ignore_errors=True)
+            self.write(ending)
 
     def read(self, kind: type[_R]) -> _R | None:
         with suppress(FileNotFoundError, PermissionError, ValidationError):  # Windows bars one that is being replaced.

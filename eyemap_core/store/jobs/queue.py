@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from ...records import Cohort, Geometry, StoreError, User
-from ...records.data_folder import private_folder
+from ...records import Cohort, EyeMapError, Geometry, StoreError, User
+from ...records.data_folder import is_disk_full, private_folder
 from ...training import TrainingSettings
 from ..engines import faults_explained
 from ..entries import checked_name
@@ -66,7 +66,7 @@ class Jobs:
         files = self._files(key)
         with self._deciding():
             if (job := files.job()) and job.is_live:
-                files.write(Ending(state=State.CANCELLED, reason=f"Cancelled by {user.name}."))
+                files.end(Ending(state=State.CANCELLED, reason=f"Cancelled by {user.name}."))
 
     def restart(self, user: User, key: str) -> str:
         """The same cohort and settings, as a new job at the back of the queue."""
@@ -149,10 +149,11 @@ class Jobs:
                 status = run_while(wanted, [*WORKER, files.records, files.work], IMPORT_ROOT, files.log)
             with self._deciding():
                 if files.read(Ending) is None:
-                    files.write(self._ending(files, request, status))
+                    files.end(self._ending(files, request, status))
         except Exception as error:
-            files.write(Ending(state=State.FAILED, reason=reason_for(error)))
-            raise
+            files.end(Ending(state=State.FAILED, reason=reason_for(error)))
+            if not (isinstance(error, EyeMapError) or is_disk_full(error)):
+                raise
         finally:
             shutil.rmtree(files.bundle, ignore_errors=True)
 
