@@ -25,6 +25,8 @@ from .model import Model
 from .scope import count_stimuli
 from .streams import Stream
 
+_NEVER_HELD_OUT = "The model was trained on this recording, and none of its runs held it out."
+_NO_NUMBER = "The model gave no number for this recording. Train it again."
 _STRANGE = 2.5
 """The root mean square of a visit's standardised measures, which is about one for the training people."""
 
@@ -63,7 +65,7 @@ def score_person(
             return replace(blank, reason=reason)
     log_odds = _log_odds(model, trials, np.array(rows))
     if not log_odds.size:
-        return replace(blank, reason="The model was trained on this recording, and none of its runs held it out.")
+        return replace(blank, reason=_NEVER_HELD_OUT if out_of_fold else _NO_NUMBER)
     streams = tuple(_stream_score(each, own, trials) for each, own in zip(model.streams, log_odds, strict=True))
     fused = float(fuse([each.probability for each in streams], [each.weight for each in streams]))
     cautions = [] if demonstration else [*disagreement(streams, model.groups), *_cautions(model, trials, recorded)]

@@ -110,6 +110,13 @@ def test_other_detector_settings_and_unusable_recordings_are_not_scored(model):
     assert "not good enough" in scored(brief, model).reason
 
 
+def test_a_stream_that_gives_no_number_leaves_the_visit_unscored(model):
+    first, *others = model.streams
+    broken = replace(first, fitted=replace(first.fitted, decider=lambda inputs: np.full(len(inputs), np.nan)))
+    score = scored(NEW, replace(model, streams=(broken, *others)))
+    assert (score.fused, "no number" in score.reason) == (None, True)
+
+
 def test_a_person_is_scored_across_their_visits(model):
     visit = NEW.visits[0]
     apart = replace(NEW, visits=(replace(visit, trials=visit.trials[:1]), replace(visit, trials=visit.trials[1:])))

@@ -1,7 +1,6 @@
 """The controls that a visit is compared with, and their place in a bundle."""
 
 import math
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...readers.sources import UNPACKING_FAULTS
 from ...records import BundleError, Floats, MeasuredVisit, Participant, age_of, stimulus_key
 from ...views import heatmap
 
@@ -112,7 +112,7 @@ def load_reference(folder: Path) -> Reference:
             if sum(member.file_size for member in saved.zip.infolist()) > MOST_BYTES:
                 raise ValueError("too large")
             return _from_arrays(dict(saved))
-    except (OSError, ValueError, LookupError, EOFError, TypeError, MemoryError, zipfile.BadZipFile) as error:
+    except (*UNPACKING_FAULTS, LookupError, TypeError, MemoryError) as error:
         raise BundleError(f"{folder.name}: {FILE_NAME} is damaged or over 1 GB. Copy the whole model again.") from error
 
 
