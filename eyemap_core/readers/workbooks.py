@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
 
 from .sources import MAX_FILE_BYTES, UNPACKING_FAULTS, Source
 
@@ -58,13 +57,15 @@ def _check_size(source: Source) -> None:
 
 
 def _rectangle(archive: zipfile.ZipFile, sheet: str) -> int:
-    """The sheet's size. It can declare too little, so if any cell lies far out, the addresses themselves are read."""
+    """By the size that the sheet declares and its first cells, or by all of its cells if it declares none."""
     columns, rows = {b"A"}, 1
-    pattern = _ADDRESS if any(map(_FAR.search, _blocks(archive, sheet))) else _DECLARED
-    for block in islice(_blocks(archive, sheet), None if pattern is _ADDRESS else 1):
-        addresses = pattern.findall(block)
+    for block in _blocks(archive, sheet):
+        declared = _DECLARED.findall(block)
+        addresses = declared + (_ADDRESS.findall(block) if _FAR.search(block) else [])
         columns.update(letters for letters, _ in addresses)
         rows = max([rows, *(int(digits) for _, digits in addresses)])
+        if declared:
+            break
     return rows * max(sum((byte % 32) * 26**place for place, byte in enumerate(each[::-1])) for each in columns)
 
 

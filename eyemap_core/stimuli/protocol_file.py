@@ -99,5 +99,6 @@ def write_protocol(protocol: Protocol, folder: Path) -> Path:
         tables.append({key: value for key, value in table.items() if value})
     screen = {key: value for key, value in asdict(protocol.geometry).items() if value}
     path = folder / "protocol.toml"
-    path.write_text(tomli_w.dumps({"name": protocol.name, "screen": screen, "stimuli": tables}), "utf-8")
+    # As bytes, since Windows would change the line endings, and with them a bundle's id.
+    path.write_bytes(tomli_w.dumps({"name": protocol.name, "screen": screen, "stimuli": tables}).encode())
     return path

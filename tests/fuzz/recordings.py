@@ -46,6 +46,8 @@ def _check(files, rng, folder):
     visit, _ = read_visit([given], geometry=rng.choice([exports.SCREEN] * 4 + [Geometry()]))
     for trial in visit.trials:
         assert trial.participant and trial.stimulus and (trial.samples or trial.events is not None)
+        assert 0 < (trial.recording.nominal_rate_hz or 1) < np.inf
+        assert 0 <= (trial.recording.calibration_error_deg or 0) < np.inf
         if samples := trial.samples:
             assert samples.time_ms[0] == 0 and np.isfinite(samples.time_ms).all()
             assert np.all(np.diff(samples.time_ms) >= 0)

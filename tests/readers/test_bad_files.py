@@ -26,9 +26,11 @@ def archive():
     return zipped({"a.csv": exports.plain_samples()})
 
 
-def with_an_undeclared_far_cell():
-    files = unzipped(workbook({"a": [(1, 2), (3, 4)]}))
-    return zipped({name: content.replace(b'r="B2"', b'r="XFD1048576"') for name, content in files.items()})
+def with_a_far_cell(rows, size_tag):
+    """In the last row, where the sheet's declared size does not reach."""
+    files = unzipped(workbook({"a": [(1, 2)] * rows}))
+    sheet = files["xl/worksheets/sheet1.xml"].replace(b'r="B%d"' % rows, b'r="XFD1048576"')
+    return zipped(files | {"xl/worksheets/sheet1.xml": sheet.replace(b"<dimension", size_tag)})
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,8 @@ def with_an_undeclared_far_cell():
         ("a.txt", exports.smi_events().replace("\t200000\t", "\t-200000\t"), "damaged event in line 9"),
         ("a.txt", "word " * 40_000, "no table of gaze"),
         ("a.json", '{"a": [' + "1, " * 3000 + "1]}", "no table of gaze"),
-        ("a.xlsx", with_an_undeclared_far_cell(), "limit for a workbook"),
+        ("a.xlsx", with_a_far_cell(2, b"<dimension"), "limit for a workbook"),
+        ("a.xlsx", with_a_far_cell(6000, b"<absent"), "limit for a workbook"),
         ("a.zip", zipped({"p1.csv": "a", "P1.csv": "b"}), "two files called p1.csv"),
         ("a.zip", zipped(files_in(DEMO_MODEL)), "own model"),
         ("a.zip", zipped({"backup.json": '{"made_at": 0}', "files/0a": exports.plain_samples()}), "own model, backup"),

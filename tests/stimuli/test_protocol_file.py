@@ -1,3 +1,6 @@
+from functools import partialmethod
+from pathlib import Path
+
 import pytest
 
 from eyemap_core.records import Geometry, ReadError
@@ -10,6 +13,11 @@ SCREEN = "[screen]\nwidth_px = 800\nheight_px = 600\n"
 def test_a_protocol_survives_writing_and_reading(tmp_path):
     protocol = trail_protocol(Geometry(1280, 1024, 376, 301, 700))
     assert read_protocol(write_protocol(protocol, tmp_path / "Mixed Case")) == protocol
+
+
+def test_a_protocol_is_the_same_bytes_where_text_files_get_other_line_endings(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "write_text", partialmethod(Path.write_text, newline="\r\n"))
+    assert b"\r" not in write_protocol(trail_protocol(Geometry(800, 600)), tmp_path).read_bytes()
 
 
 def test_bare_positions_are_numbered_targets(tmp_path):

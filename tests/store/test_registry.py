@@ -37,8 +37,8 @@ def variant(bundle, tmp_path):
 
     def made(number, **evaluation):
         model, folder = load_model(bundle), tmp_path / f"variant {number}"
-        streams = (replace(model.streams[0], weight=number / 100), *model.streams[1:])
-        changed = replace(model, streams=streams, evaluation=model.evaluation.model_copy(update=evaluation))
+        settings = replace(model.settings, velocity_deg_s=30.0 + number)
+        changed = replace(model, settings=settings, evaluation=model.evaluation.model_copy(update=evaluation))
         save_model(changed, load_reference(bundle), "card", folder)
         return folder
 

@@ -109,7 +109,8 @@ class Log:
             block.eyes, block.samples_in_pixels = _eyes(words), words[1] == "GAZE"
         else:
             block.events_in_pixels = words[1] == "GAZE"
-        block.recording = replace(block.recording, nominal_rate_hz=float(words[words.index("RATE") + 1]))
+        if 0 < (rate_hz := float(words[words.index("RATE") + 1])) < np.inf:
+            block.recording = replace(block.recording, nominal_rate_hz=rate_hz)
 
     def _event(self, words: list[str]) -> None:
         kind, place = _EVENT_PLACES[words[0]]
