@@ -18,9 +18,10 @@ from ..records import (
 from ..records.cache import Cache
 from .files import CohortFiles, read_files
 from .labels import Label, group_names, has_columns, read_labels, unplaced, with_columns, with_diagnoses
-from .people import Recordings, near_matches, recordings_by_person, sure_matches, visits_by_person
+from .people import near_matches, recordings_by_person, sure_matches
 from .sheets import Sheet
 from .stimuli import with_pictures
+from .visits import Recordings, visits_by_person
 
 
 def read_cohort(

@@ -1,23 +1,18 @@
-"""From a label sheet to each person's group and details."""
+"""From a label sheet to each person's group."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from ..readers.cells import decimal_mark, key, number
+from ..readers.cells import key
 from ..readers.naming import id_key
 from ..records import CohortError, Groups, LabelMapping
+from .details import is_personal, read_details
 from .sheets import GROUP_COLUMN, ID_COLUMN, Sheet
 
 _CONTROL = re.compile("(healthy|normal)?(controls?|ctrl|ctl)(group)?|hc|healthy(volunteers?|subjects?)?|normal")
 _PARKINSONS = re.compile("(idiopathic|i)?(pd|parkinsons?(disease)?)(patients?|group)?")
-_PERSONAL = re.compile(
-    ".*(name|birth|born|address|phone|mobile|mail|postcode|zipcode|initials|contact|insurance|notes?|comments?|remarks?).*"
-    "|dob.*|tel|ssn|street|nom|prenom|geb.*|naissance"
-)
-_YEARS = re.compile(r"(?<=\d) ?(years?|yrs?|y)$", re.IGNORECASE)
-_DETAIL_NAMES = {"age": "age(in)?(years?|yrs?|y)?", "sex": "sex|gender", "site": "site|centre|center"}
 
 
 @dataclass(frozen=True)
@@ -28,10 +23,6 @@ class Label:
     diagnosis: str = ""
     details: Mapping[str, str | float] = field(default_factory=dict)
     problem: str = ""
-
-
-def is_personal(column: str) -> bool:
-    return bool(_PERSONAL.fullmatch(key(column)))
 
 
 def diagnosis_key(diagnosis: str) -> str:
@@ -115,7 +106,7 @@ def read_labels(sheet: Sheet, mapping: LabelMapping) -> dict[str, Label]:
     groups = {diagnosis_key(each): False for each in mapping.control} | {
         diagnosis_key(each): True for each in mapping.case
     }
-    details = _details(sheet, mapping)
+    details = read_details(sheet, mapping)
     rows: dict[str, list[int]] = {}
     ids, cells = sheet.ids(mapping.id_column), sheet.cells(mapping.group_column)
     for row, person in enumerate(ids):
@@ -135,22 +126,3 @@ def read_labels(sheet: Sheet, mapping: LabelMapping) -> dict[str, Label]:
             problem = f"The diagnosis {diagnosis} is left out." if said else "Has no diagnosis in the label sheet."
             labels[ids[own[0]]] = Label(None, diagnosis, known, problem)
     return labels
-
-
-def _details(sheet: Sheet, mapping: LabelMapping) -> dict[str, list[str | float]]:
-    """The other columns, without those that identify a person. Numbers become floats."""
-    usual = {sheet.find(pattern): name for name, pattern in _DETAIL_NAMES.items()}
-    details: dict[str, list[str | float]] = {}
-    for column in sheet.columns:
-        identifies = is_personal(column) or Sheet("", (column,), ()).find(ID_COLUMN)
-        if column not in (mapping.id_column, mapping.group_column) and not identifies:
-            cells = sheet.cells(column)
-            mark = decimal_mark(cells)
-            values = [number(_YEARS.sub("", cell), mark) if cell else None for cell in cells]
-            numeric = sum(value is not None for value in values) > sum(map(bool, cells)) / 2
-            details[usual.get(column, column)] = (
-                ["" if value is None or abs(value) == float("inf") else value for value in values]
-                if numeric
-                else [*cells]
-            )
-    return details

@@ -9,6 +9,7 @@ from ..records import Bools, Floats, Ints, ReadError
 from .cells import is_total
 from .columns import Columns
 from .facts import FACT_COLUMNS
+from .joined import check_repeated_headers
 from .labels import Labels
 from .layout import Flag, Layout, Point
 from .naming import Hints, plain_label, stimulus_name
@@ -76,6 +77,7 @@ def load_rows(table: Table, layout: Layout, hints: Hints) -> Rows:
         {role: columns.numbers[found[role]] for role in numbers if role in found},
         {role: columns.labels[found[role]] for role in labels if found.get(role) in as_labels},
     )
+    check_repeated_headers(table, columns, {found[role] for role in rows.numbers})
     keep = _gaze_rows(table, layout, columns, {role: found[role] for role in rows.numbers})
     _name_stimuli(rows, _within_trials(_announced(table, layout, columns, hints), rows, keep))
     _positions(rows, points, table, layout, columns)

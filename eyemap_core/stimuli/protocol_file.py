@@ -40,7 +40,7 @@ def read_protocol(path: Path) -> Protocol:
     except ValidationError as error:
         fault = error.errors()[0]
         raise ReadError(f"{path.name}, {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
-    except (ValueError, RecursionError) as error:
+    except (ValueError, OverflowError, RecursionError) as error:
         raise ReadError(f"{path.name} is not valid TOML in UTF-8: {error}.") from None
     stimuli = [_stimulus(each, table.screen, path) for each in table.stimuli]
     try:

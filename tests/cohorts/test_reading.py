@@ -129,6 +129,13 @@ def test_letter_case_in_visits_csv_makes_no_second_visit_or_state(cohort_of):
     assert (len(visit.trials), visit.medication) == (4, "OFF")
 
 
+def test_a_column_that_singles_people_out_is_not_read_whatever_its_heading(cohort_of):
+    rows = [(f"{n:03}", "PD", f"Person {'abcdefghij'[n]}", 4_000_000 + n, 20 + n, "ab"[n % 2]) for n in range(10)]
+    sheet = table("participant|group|Sukunimi|Aadhaar|UPDRS|ward", rows)
+    (person,) = cohort_of({"participants.csv": sheet, "007.csv": fixations()}).participants
+    assert person.details == {"UPDRS": 27, "ward": "b"}
+
+
 def test_a_protocol_is_found_behind_a_hidden_suffix_and_two_are_refused(cohort_of):
     protocol = 'name = "Search"\n[screen]\nwidth_px = 900\nheight_px = 900\n[[stimuli]]\nname = "dots"\ntargets = [\n'
     protocol += "[100, 200], [300, 400], [500, 600],\n" * 3 + "]"

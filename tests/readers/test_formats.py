@@ -130,6 +130,16 @@ def test_bids_joins_the_eyes_and_inherits_its_json(tmp_path):
     check_samples(trials)
 
 
+def test_bids_figures_that_no_screen_has_are_dropped_or_refused(tmp_path):
+    path = exports.write_bids(tmp_path / "study") / "task-trail_events.json"
+    stated = path.read_text()
+    path.write_text(stated.replace("0.7", "1e300"))
+    assert read_recording(path.parent)[0].recording.geometry == Geometry(1000, 800, 300, 240)
+    path.write_text(stated.replace("999", "9" * 400))
+    with pytest.raises(ReadError, match="do not follow BIDS"):
+        read_recording(path.parent)
+
+
 def test_a_fixation_report_without_times_or_trials_parts_at_a_task_variable(read):
     rows = [("P7", 200, 100 + at, 300, "abc"[at // 10]) for at in range(30)]
     text = table("RECORDING_SESSION_LABEL|CURRENT_FIX_DURATION|CURRENT_FIX_X|CURRENT_FIX_Y|word", rows)

@@ -38,7 +38,7 @@ def test_bare_positions_are_numbered_targets(tmp_path):
         (SCREEN + '[[stimuli]]\nname = "a"\ntargets = [[0.2, 0.3], [0.8, 0.5]]', "in screen pixels"),
         (SCREEN + '[[stimuli]]\nname = "a"\ntargets = [{label="1", x_px=9, y_px=9, radius_px=0}]', "radius above 0"),
         (SCREEN + '[[stimuli]]\nname = "a"\nbox_px = [0, 0, 1e300, 9]', "box_px"),
-        ("[screen]\nwidth_px = " + "9" * 5000, "not valid TOML"),
+        ("[screen]\nwidth_px = " + "9" * 400, "not valid TOML"),
     ],
 )
 def test_a_faulty_protocol_is_refused_with_its_cause(tmp_path, text, cause):

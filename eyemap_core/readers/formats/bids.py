@@ -1,5 +1,6 @@
 """BIDS eye tracking: a table with no header for each eye, described by JSON files beside and above it."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -57,7 +58,7 @@ def read_bids(text: Text, hints: Hints) -> list[Trial]:
         table = Table(text, Dialect(), tuple(map(str, about["Columns"])), 0)
         layout, recording = _layout(about, screen), _recording(text.source.name, about, screen)
         with_events = partial(annotate, path, layout.time_unit, float(about.get("StartTime", 0)))
-    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as fault:
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError) as fault:
         raise ReadError(
             f"has JSON files that do not follow BIDS ({fault}). Check them with the BIDS validator."
         ) from None
@@ -128,7 +129,7 @@ def _recording(name: str, about: dict[str, Any], screen: dict[str, Any]) -> Reco
     pairs = (screen.get(each) for each in ("ScreenResolution", "ScreenSize"))
     px, metres = (pair if isinstance(pair, list) else (0, 0) for pair in pairs)
     distance = screen.get("ScreenDistance", 0)
-    distance = 0 if isinstance(distance, str) else float(np.linalg.norm(distance))
+    distance = 0 if isinstance(distance, str) else math.hypot(*np.ravel(distance))
     geometry = geometry_from(
         width_px=float(px[0]),
         height_px=float(px[1]),
@@ -137,5 +138,5 @@ def _recording(name: str, about: dict[str, Any], screen: dict[str, Any]) -> Reco
         distance_mm=1000 * distance,
     )
     rate, error = (number(str(about.get(each))) for each in ("SamplingFrequency", "AverageCalibrationError"))
-    figures = (each if each and each > 0 else None for each in (rate, error))
+    figures = (each if each and 0 < each < math.inf else None for each in (rate, error))
     return Recording(name, "BIDS eye tracking", str(about.get("Manufacturer", "")), geometry, *figures)  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from ...records import Events, Floats, Kind, ReadError, Trial
 from ..cells import key, number
 from ..dialect import Dialect
 from ..facts import describe, fact, preamble_facts
+from ..joined import check_one_subject
 from ..naming import Hints, stimulus_name
 from ..table import CUT_SHORT
 from ..text import Text
@@ -34,6 +35,7 @@ def _cells(line: str) -> list[str]:
 
 
 def read_smi_events(text: Text, hints: Hints) -> list[Trial]:
+    check_one_subject(text)
     lines = text.whole().split("\n")
     header_end = next((at for at, line in enumerate(lines) if _SIGNS.match(line)), 0)
     facts = preamble_facts(lines[:header_end], Dialect())
