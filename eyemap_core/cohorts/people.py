@@ -21,7 +21,7 @@ def recordings_by_person(files: CohortFiles, listed: Collection[str] = ()) -> di
     known = {same_id(each): each for each in listed}
     near = set(map(id_key, listed))
     stems = Counter(map(file_stem, files.trials))
-    rows = visit_rows(files)
+    rows, defaults = visit_rows(files), _default_ids(files)
     people: dict[str, Recordings] = defaultdict(dict)
     spellings: dict[str, str] = {}
     for name, trials in files.trials.items():
@@ -32,12 +32,21 @@ def recordings_by_person(files: CohortFiles, listed: Collection[str] = ()) -> di
         if len(stated) == 1 and len(by_sheet) == 1:
             override = by_sheet.pop()
         elif len(stated) == 1 and id_key(trials[0].participant) not in near:
-            override = in_path  # Trackers are often left on a default such as "test".
+            override = in_path or (person_in(name) if trials[0].participant in defaults else "")
         fallback = in_path or person_in(name) or _from_path(name, stems)
         for trial in trials:
             person = override or trial.participant or fallback
             people[spellings.setdefault(person.casefold(), person)].setdefault(name, []).append(trial)
     return dict(people)
+
+
+def _default_ids(files: CohortFiles) -> set[str]:
+    """Trackers are often left on an id such as "test". Its files are named after several people, and no others are."""
+    named: dict[str, set[str]] = defaultdict(set)
+    for name, trials in files.trials.items():
+        named[trials[0].participant] |= {id_key(person_in(name))} - {""}
+    uses = Counter(person for people in named.values() for person in people)
+    return {stated for stated, people in named.items() if len(people) > 1 and all(uses[each] == 1 for each in people)}
 
 
 def _listed_in(path: str, known: Mapping[str, str]) -> str:

@@ -136,6 +136,18 @@ def test_a_column_that_singles_people_out_is_not_read_whatever_its_heading(cohor
     assert person.details == {"UPDRS": 27, "ward": "b"}
 
 
+@pytest.mark.parametrize(
+    ("stated", "people"),
+    [
+        ({"PD01.txt": "test", "PD02.txt": "test"}, ["PD01", "PD02"]),
+        ({"a/s1.txt": "Ann", "a/s2.txt": "Ann", "b/s1.txt": "Bo", "b/s2.txt": "Bo"}, ["Ann", "Bo"]),
+    ],
+)
+def test_a_trackers_default_id_joins_nobody_even_without_a_label_sheet(cohort_of, stated, people):
+    files = {name: exports.smi_samples().replace("P7", subject) for name, subject in stated.items()}
+    assert list(groups(cohort_of(files))) == people
+
+
 def test_a_protocol_is_found_behind_a_hidden_suffix_and_two_are_refused(cohort_of):
     protocol = 'name = "Search"\n[screen]\nwidth_px = 900\nheight_px = 900\n[[stimuli]]\nname = "dots"\ntargets = [\n'
     protocol += "[100, 200], [300, 400], [500, 600],\n" * 3 + "]"
