@@ -31,7 +31,7 @@ def test_every_figure_agrees_with_scikit_learn():
     figures = [
         [getattr(each, name).value for each in (result.control, result.case)] for name in ("precision", "recall", "f1")
     ]
-    assert np.allclose(figures, metrics.precision_recall_fscore_support(IS_CASE, called)[:3])
+    assert np.allclose(figures, metrics.precision_recall_fscore_support(IS_CASE, called, average=None)[:3])
     pooled = metrics.roc_auc_score(np.tile(IS_CASE, 3), predictions.fused.ravel())
     assert metrics.auc(*np.transpose(result.roc)) == pytest.approx(pooled, abs=1e-3)
 
