@@ -9,10 +9,12 @@ from ..readers.cells import is_missing, is_total, key, tidied
 from ..readers.dialect import find_dialect
 from ..readers.formats.plain import PARTICIPANT
 from ..readers.naming import plain_label
+from ..readers.table import MAX_COLUMNS
 from ..readers.text import Text
 from ..records import CohortError
 
 MAX_SHEET_BYTES = 2**24
+MAX_SHEET_CELLS = 2_000_000
 ID_COLUMN = (
     f"{PARTICIPANT.replace('|name', '')} | (study|research|record|case|anon)?(id|code|pseudonym)"
     " | (hospital|study|record|case|file|clinic|chart)(no|nr|num|number|id) | mrn|uhid|nhsnumber"
@@ -42,28 +44,42 @@ class Sheet:
 
 
 def read_sheet(text: Text) -> Sheet:
-    if text.source.path.stat().st_size > MAX_SHEET_BYTES:
-        raise CohortError(f"{text.source.name} is over {MAX_SHEET_BYTES >> 20} MB, too large for a label sheet.")
-    dialect = find_dialect(text.head, spaced=False)
-    content = dialect.regular_block(text.whole().encode()).decode()
-    try:
-        lines = csv.reader(
-            io.StringIO(content, newline=""), delimiter=dialect.delimiter, skipinitialspace=True, strict=False
-        )
-        rows = [[tidied(cell) for cell in line] for line in lines]
-    except csv.Error as fault:
-        raise CohortError(f"{text.source.name} cannot be read as a table ({fault}). Save it again as xlsx.") from None
-    rows = [row for row in rows if any(row) and not (row[0].startswith(("# ", "sep=", "```")) or is_total(row[0]))] or [
-        []
-    ]
-    if any(len(cell) > 2000 or (dialect.delimiter in cell and content.count('"') % 2) for row in rows for cell in row):
-        raise CohortError(f"{text.source.name} has a quotation mark that is never closed. Remove it.")
+    rows = _rows(text)
+    if (width := max(map(len, rows))) > MAX_COLUMNS or width * len(rows) > MAX_SHEET_CELLS:
+        raise _too_large(text)
     place = max(range(len(rows[:_TITLE_ROWS])), key=lambda index: _header_likeness(rows[index]))
-    header = rows[place]
+    header, keys = rows[place], list(map(key, rows[place]))
     kept = [at for at, name in enumerate(header) if name]
     columns = [f"{header[at]} ({at + 1})" if header[at] in header[:at] else header[at] for at in kept]
-    body = [row + [""] * len(header) for row in rows[place + 1 :] if list(map(key, row)) != list(map(key, header))]
+    body = [row + [""] * len(header) for row in rows[place + 1 :] if list(map(key, row)) != keys]
     return Sheet(text.source.name, tuple(columns), tuple(tuple(row[at] for at in kept) for row in body))
+
+
+def _too_large(text: Text) -> CohortError:
+    return CohortError(
+        f"{text.source.name} is too large for a label sheet: the limits are {MAX_SHEET_BYTES >> 20} MB, "
+        f"{MAX_COLUMNS:,} columns and {MAX_SHEET_CELLS:,} cells. Keep only the columns that are needed."
+    )
+
+
+def _rows(text: Text) -> list[list[str]]:
+    """Without blank rows, comments and totals; at least one."""
+    name, content = text.source.name, b""
+    for block in text.blocks():
+        if len(content := content + block) > MAX_SHEET_BYTES:
+            raise _too_large(text)
+    dialect = find_dialect(text.head, spaced=False)
+    regular = io.StringIO(dialect.regular_block(content).decode(errors="replace"), newline="")
+    try:
+        lines = csv.reader(regular, delimiter=dialect.delimiter, skipinitialspace=True, strict=False)
+        rows = [[tidied(cell) for cell in line] for line in lines]
+    except csv.Error as fault:
+        raise CohortError(f"{name} cannot be read as a table ({fault}). Save it again as xlsx.") from None
+    rows = [row for row in rows if any(row) and not (row[0].startswith(("# ", "sep=", "```")) or is_total(row[0]))]
+    is_open = regular.getvalue().count('"') % 2
+    if any(len(cell) > 2000 or (is_open and dialect.delimiter in cell) for row in rows for cell in row):
+        raise CohortError(f"{name} has a quotation mark that is never closed. Remove it.")
+    return rows or [[]]
 
 
 def _header_likeness(row: list[str]) -> tuple[int, int]:

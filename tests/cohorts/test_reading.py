@@ -148,6 +148,11 @@ def test_a_trackers_default_id_joins_nobody_even_without_a_label_sheet(cohort_of
     assert list(groups(cohort_of(files))) == people
 
 
+def test_a_label_sheet_of_absurd_width_is_refused(cohort_of):
+    with pytest.raises(CohortError, match="too large for a label sheet"):
+        cohort_of({"participants.csv": SHEET.replace("age,", "age," * 3000), "007.csv": fixations()})
+
+
 def test_a_protocol_is_found_behind_a_hidden_suffix_and_two_are_refused(cohort_of):
     protocol = 'name = "Search"\n[screen]\nwidth_px = 900\nheight_px = 900\n[[stimuli]]\nname = "dots"\ntargets = [\n'
     protocol += "[100, 200], [300, 400], [500, 600],\n" * 3 + "]"

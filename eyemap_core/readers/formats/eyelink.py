@@ -87,10 +87,9 @@ def _trials(block: Block, columns: Columns) -> Iterator[tuple[Trial, str]]:
 
 
 def _from(events: Events | None, origin_ms: float) -> Events | None:
-    """On the trial's clock. An event that began before the trial is cut at its start."""
-    if not events:
+    """On the trial's clock. An event that began before the trial is cut at its start, or dropped if it also ended."""
+    if not (events := events and shifted(events[events.end_ms > origin_ms], origin_ms)):
         return None
-    events = shifted(events, origin_ms)
     early = np.minimum(events.start_ms, 0)
     return replace(events, start_ms=events.start_ms - early, duration_ms=events.duration_ms + early)
 
