@@ -1,5 +1,7 @@
 """Plotly figures in a page."""
 
+# Plotly uses pandas as soon as any thread has begun to import it, so every thread waits here for that to end.
+import pandas  # noqa: F401
 import plotly.graph_objects as go
 import streamlit as st
 

@@ -1,6 +1,5 @@
 """What every page starts with."""
 
-import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,15 +17,16 @@ from .text import plain
 if TYPE_CHECKING:
     from eyemap_core.store import Location, Store
 
-_STYLE = ".stMainBlockContainer { padding: 4.2rem 2rem 3rem } .stElementContainer:has(#clicks) { display: none }"
-_CLICKS = Path(__file__).with_name("clicks.js").read_text("utf-8")
+_STYLE = ".stMainBlockContainer { padding: 4.2rem 2rem 3rem } .stElementContainer:has(#guards) { display: none }"
+_GUARDS = Path(__file__).with_name("guards.js").read_text("utf-8")
 
 
 def open_page(title: str) -> User:
     """Set the page up and guard it. Every page calls this itself, because a deep link skips app.py."""
     ensure_menu()
     st.set_page_config(f"{title} · EyeMap", layout="wide")
-    st.html(f"<style>{_STYLE}</style><script id='clicks'>{_CLICKS}</script>", unsafe_allow_javascript=True)
+    script = f"({_GUARDS})({st.get_option('server.maxUploadSize')})"
+    st.html(f"<style>{_STYLE}</style><script id='guards'>{script}</script>", unsafe_allow_javascript=True)
     return signed_in_user()
 
 
@@ -36,17 +36,10 @@ def refusals(*, stop: bool = False) -> Iterator[None]:
     try:
         yield
     except (EyeMapError, OSError) as error:
-        st.error(plain(_reason(error)), icon=":material/error:")
+        message = str(error) if isinstance(error, EyeMapError) else f"A file could not be used: {error.strerror}."
+        st.error(plain(message), icon=":material/error:")
         if stop:
             st.stop()
-
-
-def _reason(error: EyeMapError | OSError) -> str:
-    if isinstance(error, EyeMapError):
-        return str(error)
-    if error.errno == errno.ENOSPC:
-        return "The disk is full, so this was not done. Free some space and try again."
-    return f"A file could not be used: {error.strerror}."
 
 
 def place_for(subject: str) -> DeltaGenerator:

@@ -6,13 +6,11 @@ from eyemap_core.store.jobs import Jobs
 from eyemap_ui.cohort.opening import current_cohort
 from eyemap_ui.page import open_page, refusals, the_store
 from eyemap_ui.train.jobs import job_list
-from eyemap_ui.train.start import STARTING, new_training
+from eyemap_ui.train.start import new_training
 
 user = open_page("Train")
 jobs = Jobs(the_store())
-with st.container():
-    STARTING.outcome()
-    job_list(user, jobs)
+job_list(user, jobs)
 
 with refusals(stop=True), st.container():
     chosen = current_cohort(user)

@@ -61,10 +61,15 @@ def open_visit(user: User, source: Source, choices: Choices) -> Shown:
         )
 
     made_from = (key, choices, inputs, model and model.summary.id, stored and (stored.patient, stored.stored))
+
+    def measuring() -> Analysis:
+        with st.spinner("Measuring…"):
+            return analysed(inputs.corrections)
+
     if source.sample and choices == Choices() and not inputs.corrections:
         analysis = _sample_analysis(source.key, lambda: analysed(()))
     else:
-        analysis = remembered("analyze.analysis", made_from, lambda: analysed(inputs.corrections))
+        analysis = remembered("analyze.analysis", made_from, measuring)
     return Shown(
         key, source, choices, as_read, inputs, model, analysis, lambda each: analysed(each).measured, stored, unread
     )

@@ -64,7 +64,7 @@ def _ask(user: User, shown: Shown) -> None:
     age, sex = (None, "") if patient else age_and_sex("Age at this visit")
     details = visit_fields(VisitDetails(visit.date, visit.medication))
     if st.button("Save", type="primary"):
-        with refusals():
+        with refusals(), st.spinner("Saving…"):
             owner = patient.key if patient else PatientDetails(pseudonym, age, sex=sex)
             saved = the_store().visits.save(user, owner, details, shown.analysis, shown.files, shown.inputs)
             st.session_state[_SAVED] = saved.key

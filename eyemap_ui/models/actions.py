@@ -31,11 +31,11 @@ def actions(user: User, store: Store, shown: Shown) -> None:
     if stored and user.is_admin and not stored.active:
         obstacle = store.models.obstacle(stored.id)
         if st.button("Activate…", type="primary", disabled=bool(obstacle), help=plain(obstacle) or None):
-            _activate(user, store, shown, stored)
+            _ask_to_activate(user, store, shown, stored)
     elif stored and user.is_admin:
         used = {each.model_id for each in store.models.history(stored.protocol_key, stored.simulated)}
         if st.button("Roll back…", disabled=len(used) < 2, help="Go back to the model that was active before."):
-            _roll_back(user, store, stored)
+            _ask_to_roll_back(user, store, stored)
     with st.popover("Download", icon=":material/download:"):
         st.download_button(
             "Every table and figure", lambda: _evaluation_zip(user, store, shown), "evaluation.zip", on_click="ignore"
@@ -83,7 +83,7 @@ def versions(store: Store, shown: Shown) -> None:
 
 
 @st.dialog("Activate this model", width="large")
-def _activate(user: User, store: Store, shown: Shown, stored: StoredModel) -> None:
+def _ask_to_activate(user: User, store: Store, shown: Shown, stored: StoredModel) -> None:
     _comparison(store, shown, stored, "before activation")
     whose = "New simulated visits" if stored.simulated else "New visits"
     st.write(f"{whose} on this protocol will be scored by **{plain(stored.name)}**. Saved results stay as they are.")
@@ -94,14 +94,19 @@ def _activate(user: User, store: Store, shown: Shown, stored: StoredModel) -> No
 
 
 @st.dialog("Roll back")
-def _roll_back(user: User, store: Store, stored: StoredModel) -> None:
+def _ask_to_roll_back(user: User, store: Store, stored: StoredModel) -> None:
     st.write(f"The model that was active before **{plain(stored.name)}** will score new visits again.")
     if (approver := _approval("Roll back")) is not None:
         with refusals():
-            if store.models.active(stored.protocol_key, stored.simulated) != stored:
-                raise StoreError("Another model has become active meanwhile. Close this, and look again.")
-            show_next(store.models.roll_back(user, stored.protocol_key, approver, stored.simulated).id)
+            show_next(roll_back(user, store, stored, approver).id)
             st.rerun()
+
+
+def roll_back(user: User, store: Store, seen: StoredModel, approver: str) -> StoredModel:
+    """Only from the model that the user saw, or two tabs would go back two steps."""
+    if store.models.active(seen.protocol_key, seen.simulated) != seen:
+        raise StoreError("Another model has become active meanwhile. Close this, and look again.")
+    return store.models.roll_back(user, seen.protocol_key, approver, seen.simulated)
 
 
 def _approval(action: str) -> str | None:

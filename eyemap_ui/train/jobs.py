@@ -1,5 +1,7 @@
 """Trainings that are waiting, running or over."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from eyemap_core.figures.evaluation import loss_curves
@@ -8,15 +10,18 @@ from eyemap_core.store.jobs import Job, Jobs, State
 from eyemap_ui.charts import show_chart
 from eyemap_ui.forms import moment
 from eyemap_ui.models.choice import show_next
-from eyemap_ui.page import refusals
 from eyemap_ui.text import plain
+from eyemap_ui.work import Task
 
+QUEUEING = Task("One moment")
 REFRESH_S = 2
 COLOURS = {State.RUNNING: "blue", State.FINISHED: "green", State.FAILED: "red", State.INTERRUPTED: "orange"}
 
 
 def job_list(user: User, jobs: Jobs) -> None:
     """Refreshes itself while any job is live, and otherwise leaves the page at rest."""
+    with st.container():
+        QUEUEING.outcome()  # Outside the cards, whose refresh would wipe a refusal away.
     was_live = any(job.is_live for job in jobs.all())
 
     @st.fragment(run_every=REFRESH_S if was_live else None)
@@ -25,10 +30,11 @@ def job_list(user: User, jobs: Jobs) -> None:
         if any(job.is_live for job in listed) != was_live:
             st.rerun()
         for job in [*(job for job in listed if job.is_live), *(job for job in listed[::-1] if not job.is_live)]:
-            with st.container(border=True, key=f"job-{job.key}"), refusals():
+            with st.container(border=True, key=f"job-{job.key}"):
                 _card(user, jobs, job)
 
-    cards()
+    with st.container():
+        cards()
 
 
 def _card(user: User, jobs: Jobs, job: Job) -> None:
@@ -63,5 +69,9 @@ def _buttons(user: User, jobs: Jobs, job: Job) -> None:
     ]
     for label, offered, act in offers:
         if offered and user.is_admin and st.button(label, key=f"{label}.{job.key}"):
-            act(user, job.key)
-            st.rerun()
+            _queue(act, user, job.key)
+
+
+def _queue(act: Callable[[User, str], object], user: User, key: str) -> None:
+    QUEUEING.begin(lambda _: act(user, key))
+    st.rerun()

@@ -15,12 +15,10 @@ from eyemap_ui.cohort.draft import ChosenCohort
 from eyemap_ui.memo import remembered
 from eyemap_ui.page import the_store
 from eyemap_ui.text import plain
-from eyemap_ui.work import Task
 
 from .audit import leak_audit, who
+from .jobs import QUEUEING
 from .options import training_settings
-
-STARTING = Task("Starting")
 
 
 def new_training(user: User, jobs: Jobs, chosen: ChosenCohort) -> None:
@@ -47,7 +45,7 @@ def new_training(user: User, jobs: Jobs, chosen: ChosenCohort) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             pressed = st.button("Start training", type="primary", disabled=bool(obstacle) or not settings)
             if pressed and settings and not obstacle:
-                STARTING.begin(partial(_start, the_store(), user, chosen, settings, name, to_file))
+                QUEUEING.begin(partial(_start, the_store(), user, chosen, settings, name, to_file))
                 st.rerun()
             if settings:
                 expected = duration_words(expected_seconds(settings, len(checked.selection.trials)))
