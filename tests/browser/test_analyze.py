@@ -237,6 +237,8 @@ def test_a_trial_can_be_ignored(opened, tmp_path):
     path = write_visit(simulated("SIM-practice", 12), tmp_path)
     upload(opened, path, shows="SIM-practice")
     opened.get_by_text("Trials and stimuli").click()
+    opened.get_by_role("button", name="Use these trials").hover()  # A list closes if the sidebar moves under it.
+    settle(opened)
     opened.get_by_role("combobox", name="Trial 1").fill("Ignore")
     opened.get_by_role("option", name="Ignore this trial").click()
     opened.get_by_role("button", name="Use these trials").click()
