@@ -142,8 +142,10 @@ def test_bids_figures_that_no_screen_has_are_dropped_or_refused(tmp_path):
 
 def test_an_eyelink_event_from_before_the_first_sample_is_cut_or_dropped(read):
     early = "EFIX L   99000\t99200\t200\t9\t9\t278\nEFIX L   99900\t100004\t104\t9\t9\t278\n"
+    early += "EFIX L   inf\t100004\t104\t9\t9\t278\n"
     events = read(exports.asc().replace("SAMPLES\tGAZE", early + "SAMPLES\tGAZE", 1))[0].events
     assert_allclose([events.start_ms, events.duration_ms], [[0, 0, 200, 400], [4, 200, 200, 200]])
+    assert len(read(exports.asc("").replace("START\t101000", "START\t909000"))) == 1
 
 
 def test_a_fixation_report_without_times_or_trials_parts_at_a_task_variable(read):

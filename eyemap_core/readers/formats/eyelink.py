@@ -82,8 +82,8 @@ def _trials(block: Block, columns: Columns) -> Iterator[tuple[Trial, str]]:
         origin = part.onset_ms
         if rows[index] < rows[index + 1]:
             samples, origin = samples_of(time, eyes, slice(rows[index], rows[index + 1]))[0], time[rows[index]]
-        if samples or own:
-            yield Trial("", part.stimulus, samples, _from(own, origin), recording), part.number
+        if (own := _from(own, origin)) or samples:
+            yield Trial("", part.stimulus, samples, own, recording), part.number
 
 
 def _from(events: Events | None, origin_ms: float) -> Events | None:

@@ -12,6 +12,7 @@ from ...records import Kind, Recording
 from ..cells import key
 from ..facts import geometry_from, parse_date
 from ..naming import Hints, stimulus_name
+from ..units import LARGEST_TIME
 from .plain import STIMULUS
 
 _EVENT_PLACES = {"EFIX": (Kind.FIXATION, 5), "ESACC": (Kind.SACCADE, 7), "EBLINK": (Kind.BLINK, 0)}
@@ -100,7 +101,7 @@ class Log:
         self.close(row)
         error_deg = fmean(self._errors_deg.values()) if self._errors_deg else None
         recording = replace(self._recording, calibration_error_deg=error_deg)
-        opening = replace(self._coming, onset_ms=float(words[1]))
+        opening = replace(self._coming, onset_ms=max(0.0, float(words[1])))
         self._open, self._coming = Block(opening, row, _eyes(words), recording, self._corners), Part(0)
         self.blocks.append(self._open)
 
@@ -116,7 +117,7 @@ class Log:
         kind, place = _EVENT_PLACES[words[0]]
         x, y = (float(words[at]) if place and words[at] != "." else np.nan for at in (place, place + 1))
         start, duration = float(words[2]), float(words[4])
-        if self.blocks and 0 <= duration <= start:
+        if self.blocks and 0 <= duration <= start < LARGEST_TIME:
             self.blocks[-1].events[words[1]].append((start, duration, x, y, kind))
 
     def _message(self, time_ms: float, text: str) -> None:
