@@ -2,6 +2,7 @@
 
 import gzip
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from eyemap_core.scoring import analyze
 from tests.fuzz import mutations
 from tests.readers import exports
 
+_MOST_MEASURED = 1000  # A swollen file can have 20,000 trials, which take longer to measure than the time limit.
 _SMI = (exports.smi_samples, exports.smi_older, exports.smi_events, exports.begaze_raw, exports.begaze_events)
 _TABLES = [each for each in (*exports.SAMPLE_EXPORTS, *exports.FIXATION_EXPORTS) if each not in (*_SMI, exports.asc)]
 
@@ -43,7 +45,8 @@ def _packed():
 def _check(files, rng, folder):
     path = mutations.write(mutations.members(files, rng), folder / "given")
     given = path / next(iter(files)) if len(files) == 1 else path
-    visit, _ = read_visit([given], geometry=rng.choice([exports.SCREEN] * 4 + [Geometry()]))
+    geometry = rng.choice([exports.SCREEN] * 4 + [Geometry()])
+    visit, _ = read_visit([given], geometry=geometry)
     for trial in visit.trials:
         assert trial.participant and trial.stimulus and (trial.samples or trial.events is not None)
         assert 0 < (trial.recording.nominal_rate_hz or 1) < np.inf
@@ -54,7 +57,7 @@ def _check(files, rng, folder):
             assert np.array_equal(np.isfinite(samples.x_px), np.isfinite(samples.y_px))
         if trial.events:
             assert np.isfinite(trial.events.end_ms).all() and trial.events.duration_ms.min() >= 0
-    analyze(visit, None)
+    analyze(replace(visit, trials=visit.trials[:_MOST_MEASURED]), None, geometry=geometry)
 
 
 def smi(rng, folder):
