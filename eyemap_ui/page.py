@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from streamlit import runtime
 from streamlit.delta_generator import DeltaGenerator
 
 from eyemap_core.records import EyeMapError, User
 
 from .access import signed_in_user
+from .downloads import hold_downloads
 from .navigation import ensure_menu
 from .text import plain
 
@@ -27,6 +29,8 @@ def open_page(title: str) -> User:
     st.set_page_config(f"{title} · EyeMap", layout="wide")
     script = f"({_GUARDS})({st.get_option('server.maxUploadSize')})"
     st.html(f"<style>{_STYLE}</style><script id='guards'>{script}</script>", unsafe_allow_javascript=True)
+    if runtime.exists():
+        hold_downloads(runtime.get_instance().media_file_mgr)
     return signed_in_user()
 
 

@@ -1,0 +1,24 @@
+from pathlib import PurePosixPath
+
+import pytest
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
+
+from eyemap_ui import downloads
+from tests.store.test_jobs import until
+
+
+@pytest.mark.parametrize("mimetype", ["application/pdf", None])
+def test_a_download_outlasts_other_people_s_clicks_and_then_goes(mimetype, monkeypatch):
+    monkeypatch.setattr(downloads, "HELD_S", 1)
+    files = MediaFileManager(MemoryMediaFileStorage("/media"))
+    downloads.hold_downloads(files)
+    url = files.execute_deferred(files.add_deferred(lambda: b"report", mimetype, "button", "eyemap-report.pdf"))
+
+    def after_three_scripts():
+        for _ in range(3):
+            files.remove_orphaned_files()
+        return files.read_file(PurePosixPath(url).name)
+
+    assert after_three_scripts().content == b"report"
+    until(lambda: after_three_scripts() is None)
