@@ -11,13 +11,13 @@ from .table import Table
 from .text import Text
 
 _SUBJECT = re.compile(rb"^[# ]*Subject:[\t ]*([^\t\r\n]+)", re.MULTILINE)
-_ADVICE = "so it is several exports joined together. Give them as separate files."
+JOINED = "so it is several exports joined together. Give them as separate files."
 
 
 def check_one_subject(text: Text) -> None:
     names = {name.strip().decode(errors="replace") for block in text.blocks() for name in _SUBJECT.findall(block)}
     if len(names) > 1:
-        raise ReadError(f"has a header for each of {first_few(sorted(names))}, {_ADVICE}")
+        raise ReadError(f"has a header for each of {first_few(sorted(names))}, {JOINED}")
 
 
 def check_repeated_headers(table: Table, columns: Columns, used: Collection[int]) -> None:
@@ -29,6 +29,6 @@ def check_repeated_headers(table: Table, columns: Columns, used: Collection[int]
     per_row = Counter(row for row, _, _ in found)
     for row, column, name in found:
         if per_row[row] > 1 and name != table.keys[column]:
-            raise ReadError(f"has its columns in another order from line {table.first_line + row + 1}, {_ADVICE}")
+            raise ReadError(f"has its columns in another order from line {table.first_line + row + 1}, {JOINED}")
     if max(per_row.values(), default=0) > 1:
         check_one_subject(table.text)

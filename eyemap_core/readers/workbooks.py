@@ -1,6 +1,7 @@
 """The sheets of a workbook as tab-separated text, so that they are read like any other table."""
 
 import re
+import string
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,9 +10,8 @@ from functools import lru_cache
 from .sources import MAX_FILE_BYTES, UNPACKING_FAULTS, Source
 
 MAX_CELLS = 50_000_000
-_DECLARED = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,8})"')
-_ADDRESS = re.compile(rb' r="([A-Za-z]{0,9})(\d{1,12})')
-_FAR = re.compile(rb' r="[A-Za-z]{0,2}+(?:\d{6}|[A-Za-z])')
+_ADDRESS = re.compile(rb""" r=["']([A-Za-z]{0,9}\d{1,12})""")
+_LETTERS = string.ascii_letters.encode()
 _ONE_LINE = str.maketrans('\t\r\n"', "   '")
 
 
@@ -57,16 +57,19 @@ def _check_size(source: Source) -> None:
 
 
 def _rectangle(archive: zipfile.ZipFile, sheet: str) -> int:
-    """By the size that the sheet declares and its first cells, or by all of its cells if it declares none."""
-    columns, rows = {b"A"}, 1
+    """By its cells' addresses, since the size that a sheet declares may be false. Counting stops past the limit."""
+    columns = rows = 1
     for block in _blocks(archive, sheet):
-        declared = _DECLARED.findall(block)
-        addresses = declared + (_ADDRESS.findall(block) if _FAR.search(block) else [])
-        columns.update(letters for letters, _ in addresses)
-        rows = max([rows, *(int(digits) for _, digits in addresses)])
-        if declared:
+        addresses = b" ".join(_ADDRESS.findall(block))
+        columns = max([columns, *map(_column_number, set(addresses.translate(None, b"0123456789").split()))])
+        rows = max([rows, *map(int, set(addresses.translate(None, _LETTERS).split()))])
+        if rows * columns > MAX_CELLS:
             break
-    return rows * max(sum((byte % 32) * 26**place for place, byte in enumerate(each[::-1])) for each in columns)
+    return rows * columns
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((byte % 32) * 26**place for place, byte in enumerate(letters[::-1]))
 
 
 def _blocks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:

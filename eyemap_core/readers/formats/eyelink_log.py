@@ -8,9 +8,10 @@ from statistics import fmean
 
 import numpy as np
 
-from ...records import Kind, Recording
+from ...records import Kind, ReadError, Recording
 from ..cells import key
 from ..facts import geometry_from, parse_date
+from ..joined import JOINED
 from ..naming import Hints, stimulus_name
 from ..units import LARGEST_TIME
 from .plain import STIMULUS
@@ -66,6 +67,7 @@ class Log:
         self._recording = Recording(name, tracker="EyeLink")
         self._corners: tuple[float, ...] = (0, 0, 0, 0)
         self._errors_deg: dict[str, float] = {}
+        self._headings: set[str] = set()
 
     @property
     def two_eyes(self) -> bool:
@@ -88,12 +90,19 @@ class Log:
                 self.close(row)
             elif words[0] in ("SAMPLES", "EVENTS") and self._open:
                 self._announce(self._open, words)
-            elif line.startswith("** DATE:"):
-                self._recording = replace(self._recording, date=parse_date(line))
+            elif line.startswith(("** CONVERTED FROM", "** DATE:")):
+                self._heading(" ".join(words))
 
     def close(self, row: int) -> None:
         if self._open:
             self._open.end_row, self._open = row, None
+
+    def _heading(self, line: str) -> None:
+        if self.blocks and line not in self._headings:
+            raise ReadError(f"has the header of another EDF file after its first trial, {JOINED}")
+        self._headings.add(line)
+        if line.startswith("** DATE:"):
+            self._recording = replace(self._recording, date=parse_date(line))
 
     def _start(self, row: int, words: list[str]) -> None:
         if self._open and self._open.marks and self._open.marks[-1].number and self._marked_row == row:
