@@ -2,6 +2,10 @@
 
 from eyemap_ui.navigation import declare_pages
 from eyemap_ui.page import refusals
+from eyemap_ui.preload import preload_plotly
 
+page = declare_pages()
+if page.title == "Analyze":
+    preload_plotly()
 with refusals():
-    declare_pages().run()
+    page.run()

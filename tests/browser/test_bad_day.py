@@ -91,5 +91,9 @@ def test_a_double_click_backs_up_once_and_files_with_one_too_large_are_all_refus
     said = []
     page.on("dialog", lambda dialog: (said.append(dialog.message), dialog.accept()))
     upload(page, write_visit(simulated("SIM-part", 4), tmp_path), large)
-    assert [each.partition(", so")[0] for each in said] == ["large.csv has 3 MB, and the limit is 2 MB"]
+    dropped = page.evaluate_handle(
+        "() => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(3e6)], 'large.csv')); return d }"
+    )
+    page.get_by_test_id("stFileUploaderDropzone").dispatch_event("drop", {"dataTransfer": dropped})
+    assert [each.partition(", so")[0] for each in said] == ["large.csv has 3 MB, and the limit is 2 MB"] * 2
     expect(heading(page)).to_have_text("SIM-case")

@@ -20,3 +20,13 @@ def test_the_dashboard_opens_on_a_scored_sample_and_listens_on_loopback_only(pag
             settle(page)
         listening = {each.laddr.ip for each in server.process.net_connections() if each.status == "LISTEN"}
     assert listening == {"127.0.0.1"}
+
+
+def test_the_preloaded_plotly_is_the_one_that_draws(page, dashboard):
+    fetched = []
+    page.on("response", lambda response: fetched.append(response))
+    page.goto(dashboard.url)
+    expect(page.locator(".st-key-chart-overlay .scatterlayer .trace").first).to_be_visible()
+    (plotly,) = (each for each in fetched if "PlotlyChart" in each.url)
+    assert plotly.ok
+    assert page.locator("#preload").text_content() == f"import('.{plotly.url.removeprefix(dashboard.url)}');"
