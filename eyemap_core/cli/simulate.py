@@ -18,7 +18,8 @@ def simulate(
 ) -> None:
     """Write a cohort of simulated people."""
     from ..cohorts.simulator import write_cohort
+    from ..records import counted
 
     with progress_bars() as progress:
         write_cohort(output, cases, controls, seed, effect, rate_hz=1250 if raw else None, progress=progress)
-    typer.echo(f"Wrote {cases + controls} simulated people to {output}.")
+    typer.echo(f"Wrote {counted(cases + controls, 'simulated person', 'simulated people')} to {output}.")
