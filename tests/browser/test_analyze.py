@@ -8,14 +8,14 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
-from eyemap_core.cohorts.simulator import SCREEN, draw_person, simulate_visit, smi_text, write_visit
+from eyemap_core.cohorts.simulator import SCREEN, smi_text, write_visit
 from eyemap_core.measures import MEASURES, aoi
 from eyemap_core.readers import read_visit
 from eyemap_core.records.shipped import DEMO_MODEL
 from eyemap_core.reports.wording import probability
 from eyemap_core.scoring import analyze, load_model
+from tests.browser.analyze_steps import analysis_of, download, heading, open_tab, pdf_text, simulated, upload
 from tests.browser.driving import new_page, serve, settle
 
 
@@ -37,31 +37,6 @@ def opened(page, server):
     assert hosts - {None} == {"127.0.0.1"}
 
 
-def simulated(name, seed, rate_hz=None):
-    rng = np.random.default_rng(seed)
-    return simulate_visit(name, draw_person(rng, seed % 2 == 0, effect=2), rng, rate_hz=rate_hz)
-
-
-def analysis_of(path):
-    return analyze(read_visit([path])[0], load_model(DEMO_MODEL))
-
-
-def heading(page):
-    return page.locator(".st-key-heading h3")
-
-
-def upload(page, *paths, shows=None):
-    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(paths)
-    if shows:
-        expect(heading(page)).to_have_text(shows)
-    settle(page)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
-
-
 def traces(page, chart):
     plot = page.locator(f".st-key-chart-{chart} .js-plotly-plot")
     plot.locator(".main-svg").first.wait_for()
@@ -76,21 +51,6 @@ def expect_probabilities(page, score):
         for value in (score.fused, *(stream.probability for stream in score.streams if stream.weight))
     ]
     expect(page.locator(".st-key-result .number")).to_have_text(numbers)
-
-
-def download(page, label):
-    if "signed" not in label:
-        page.get_by_role("button", name="Draft report and data").click()
-    with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_role("button", name=label).click()
-    content = started.value.path().read_bytes()
-    page.keyboard.press("Escape")
-    settle(page)
-    return content
-
-
-def pdf_text(content):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).split())
 
 
 def test_a_simulated_visit_shows_its_overlays_probabilities_and_replay(opened, tmp_path):

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from eyemap_core.cohorts.simulator import write_visit
 from eyemap_core.reports.wording import probability
 from eyemap_core.store import Location, PatientDetails, open_store
+from tests.browser.analyze_steps import analysis_of, download, heading, open_tab, pdf_text, simulated, upload
 from tests.browser.driving import serve, settle
-from tests.browser.test_analyze import analysis_of, download, heading, open_tab, pdf_text, simulated, upload
 from tests.store.clinic import ADMIN
 
 WATCH = """() => {

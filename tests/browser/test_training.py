@@ -17,7 +17,9 @@ from eyemap_core.training import train
 from tests.browser.cohort_steps import open_clinic, press
 from tests.browser.driving import serve, settle
 from tests.cohorts.clinic import begaze_table, write_clinic
-from tests.store.test_jobs import ADMIN, COHORT, QUICK, is_alive, until
+from tests.store.clinic import ADMIN
+from tests.store.training import COHORT, QUICK
+from tests.waiting import is_alive, until
 
 TRAINING_MS = 600_000
 

@@ -9,22 +9,10 @@ from numpy.testing import assert_allclose
 from eyemap_core.readers import NO_STIMULUS, ColumnMapping, MappingNeeded, read_recording
 from eyemap_core.records import Geometry, GeometryError, Protocol, ReadError, Stimulus
 from tests.readers import exports
-from tests.readers.exports import FIXATION_EXPORTS, PICTURES, PLACES, SAMPLE_EXPORTS, TIME_MS, X_PX, Y_PX, table
+from tests.readers.checks import check_fixations, check_samples
+from tests.readers.exports import FIXATION_EXPORTS, PICTURES, SAMPLE_EXPORTS, table
 
 NAMELESS = {exports.smi_older: 2, exports.neon: 2, exports.core: 1, exports.core_fixations: 1}
-
-
-def check_samples(trials):
-    for trial in trials:
-        assert_allclose(trial.samples.time_ms, TIME_MS, atol=1e-6)
-        assert_allclose([trial.samples.x_px, trial.samples.y_px], [X_PX, Y_PX], atol=1e-6)
-
-
-def check_fixations(trials, tolerance=1e-6):
-    for trial in trials:
-        found = trial.events.fixations
-        assert_allclose([found.start_ms, found.duration_ms], [[0, 200, 400], [200] * 3], atol=1e-6)
-        assert_allclose(np.column_stack([found.x_px, found.y_px]), PLACES, atol=tolerance)
 
 
 def stimuli_of(export):

@@ -11,8 +11,8 @@ from eyemap_core.records import Protocol, ReadError, Stimulus, Visit
 from eyemap_core.stimuli import NUMBERS, trail_stimulus
 from tests.fuzz.mutations import zipped
 from tests.readers import exports
+from tests.readers.checks import check_fixations, check_samples
 from tests.readers.exports import SAMPLES, table
-from tests.readers.test_formats import check_fixations, check_samples
 
 
 def nameless(shift=0):

@@ -1,46 +1,28 @@
 import errno
 import os
 import sys
-import time
 from contextlib import suppress
 
 import psutil
 import pytest
 
 from eyemap_core.cohorts.simulator import simulate_cohort
-from eyemap_core.records import VIEWS, StoreError, User
+from eyemap_core.records import StoreError, User
 from eyemap_core.stimuli import STANDARD
 from eyemap_core.store import open_store
 from eyemap_core.store.jobs import Jobs, State, queue
 from eyemap_core.store.jobs.processes import run_while
-from eyemap_core.training import Pairing, TrainingSettings
-from tests.store.clinic import fill_disk_after
+from tests.store.clinic import ADMIN, fill_disk_after
+from tests.store.training import COHORT, QUICK
+from tests.waiting import is_alive, until
 
-ADMIN = User("ada", is_admin=True)
-COHORT = simulate_cohort(10, 10, effect=4, stimuli=STANDARD[:1])
-QUICK = TrainingSettings(fused=[Pairing(view=view, classifier="knn") for view in VIEWS], repeats=1, workers=1)
 ENDLESS = QUICK.model_copy(update={"permutations": 10_000, "workers": 2})
-
-
-def until(condition):
-    for _ in range(1500):
-        if found := condition():
-            return found
-        time.sleep(0.1)
-    raise AssertionError("it never happened")
 
 
 def workers():
     """This test's training processes, each followed by its descendants."""
     found = [each for each in psutil.Process().children() if is_alive(each) and "jobs.worker" in str(each.cmdline())]
     return [each for worker in found for each in (worker, *worker.children(recursive=True))]
-
-
-def is_alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def states(jobs):

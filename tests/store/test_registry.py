@@ -1,6 +1,4 @@
-import io
 import pickle
-import zipfile
 from dataclasses import replace
 
 import pytest
@@ -13,6 +11,7 @@ from eyemap_core.scoring.reference import load_reference
 from eyemap_core.stimuli import NUMBERS
 from eyemap_core.store import PatientDetails, open_store
 from eyemap_core.training import Pairing, TrainingSettings, train
+from tests.fuzz.mutations import read, zipped
 from tests.store.clinic import ADMIN, NURSE, contents, places_holding, save
 
 QUICK = tuple(map(Pairing.parse, ["heatmap:knn", "scanpath:svm", "aoi:knn"]))
@@ -124,12 +123,7 @@ def test_a_model_travels_as_one_file_without_ids_and_knows_its_own_recordings(st
 
 def test_an_import_is_checked_and_brings_only_a_bundles_own_files(store, bundle):
     def archive(changes):
-        files = {path.relative_to(bundle).as_posix(): path.read_bytes() for path in bundle.rglob("*.*")} | changes
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w") as zipped:
-            for name, data in files.items():
-                zipped.writestr(f"folder/{name}", data)
-        return content.getvalue()
+        return zipped({f"folder/{name}": data for name, data in (read(bundle) | changes).items()})
 
     before = contents(store)
     for bad in (

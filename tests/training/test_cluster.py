@@ -1,7 +1,6 @@
 """Training on a Dask scheduler and two worker processes, all on loopback."""
 
 import pickle
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -12,6 +11,7 @@ from eyemap_core.cohorts.simulator import simulate_cohort
 from eyemap_core.records import EyeMapError
 from eyemap_core.stimuli import NUMBERS
 from eyemap_core.training import check, cluster, train
+from tests.browser.driving import free_port
 from tests.training.quick import quick
 
 distributed = pytest.importorskip("distributed")
@@ -19,9 +19,7 @@ ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "
 
 
 def closed_address():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    return f"tcp://127.0.0.1:{free_port()}"
 
 
 @contextmanager

@@ -20,8 +20,8 @@ from eyemap_ui.cohort.draft import ChosenCohort, Draft, StoredPatients
 from eyemap_ui.handover import Chosen
 from eyemap_ui.models.actions import roll_back
 from tests.store.clinic import ADMIN, PROTOCOL, save
-from tests.store.test_jobs import COHORT, QUICK
-from tests.ui.test_models_and_train import button, opened
+from tests.store.training import COHORT, QUICK
+from tests.ui.driving import button, opened
 
 ROWS = "".join(f"page,{300 * at},250,{100 + 20 * at},{200 + 90 * (at % 4)}\n" for at in range(30))
 TABLE = f"stimulus,start_ms,duration_ms,x_px,y_px\n{ROWS}".encode()

@@ -5,7 +5,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from eyemap_ui import downloads
-from tests.store.test_jobs import until
+from tests.waiting import until
 
 
 @pytest.mark.parametrize("mimetype", ["application/pdf", None])

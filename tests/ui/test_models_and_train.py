@@ -1,31 +1,19 @@
 from dataclasses import replace
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
-from eyemap_core.records.shipped import APP
 from eyemap_core.store import open_store
 from eyemap_core.training import Pairing, train
 from eyemap_ui.cohort.draft import ChosenCohort, Draft
-from tests.store.test_jobs import ADMIN, COHORT, QUICK
+from tests.store.clinic import ADMIN
+from tests.store.training import COHORT, QUICK
+from tests.ui.driving import button, opened
 
 TABS = ["Right and wrong", "Classifiers", "In your clinic", "Baselines and subgroups", "Training", "Model card"]
 AT_TWO_SITES = replace(
     COHORT,
     participants=tuple(replace(each, details={"site": "AB"[each.is_case]}) for each in COHORT.participants),
 )
-
-
-def opened(page, **state):
-    app = AppTest.from_file(str(APP.parent / "pages" / f"{page}.py"), default_timeout=120)
-    for key, value in state.items():
-        app.session_state[key] = value
-    assert not app.run().exception
-    return app
-
-
-def button(app, label):
-    return next(each for each in app.button if each.label == label)
 
 
 @pytest.mark.parametrize("tab", TABS)

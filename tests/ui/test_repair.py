@@ -1,6 +1,7 @@
 from streamlit.testing.v1 import AppTest
 
 from eyemap_core.records import Trim
+from tests.ui.driving import press
 
 
 def page():
@@ -14,10 +15,6 @@ def page():
 
     st.text(measure(accepted("visit")).quality.verdict)
     repair(measure, "visit")
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 def test_a_suggestion_is_previewed_accepted_and_undone():
