@@ -1,4 +1,4 @@
-// Two slips that only the browser can see. `largestMb` is the server's limit on an upload.
+// Slips that only the browser can see. `largestMb` is the server's limit on an upload.
 (largestMb) => {
   if (window.eyemapGuards) return;
   window.eyemapGuards = true;
@@ -31,6 +31,19 @@
     }
   }
 
+  // A tab that is clicked while Streamlit opens another loses to that one. It is clicked again once the page is idle,
+  // unless the user has moved on.
+  let wantedTab = null;
+  function noteTab(event) {
+    wantedTab = event.type === "click" ? event.target.closest("[role=tab]") : null;
+  }
+  function openWantedTab() {
+    const isIdle = document.querySelector("[data-test-script-state=notRunning]");
+    if (isIdle && wantedTab?.isConnected && wantedTab.getAttribute("aria-selected") === "false") wantedTab.click();
+  }
+
+  for (const type of ["click", "pointerdown", "keydown"]) window.addEventListener(type, noteTab, true);
+  setInterval(openWantedTab, 250);
   window.addEventListener("click", pressOnce, true);
   window.addEventListener("change", allOrNone, true);
   window.addEventListener("drop", allOrNone, true);

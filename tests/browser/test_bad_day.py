@@ -18,6 +18,12 @@ WATCH = """() => {
     new MutationObserver(() => seen.add([text('.st-key-heading h3'), text('.st-key-result .number')].join()))
         .observe(document.body, {subtree: true, childList: true, characterData: true});
 }"""
+TWO_TABS = """async ([first, second, delayMs]) => {
+    const click = name => [...document.querySelectorAll('[role=tab]')].find(tab => tab.textContent == name).click();
+    click(first);
+    await new Promise(done => setTimeout(done, delayMs));
+    click(second);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +103,17 @@ def test_a_double_click_backs_up_once_and_files_with_one_too_large_are_all_refus
     page.get_by_test_id("stFileUploaderDropzone").dispatch_event("drop", {"dataTransfer": dropped})
     assert [each.partition(", so")[0] for each in said] == ["large.csv has 3 MB, and the limit is 2 MB"] * 2
     expect(heading(page)).to_have_text("SIM-case")
+
+
+def test_of_two_quick_clicks_on_tabs_the_second_wins(page, clinic):
+    page.goto(clinic[1])
+    expect(heading(page)).to_have_text("SIM-case")
+    for delay_ms in range(20, 100, 10):
+        open_tab(page, "Decision")
+        expect(page.locator("table.measures")).to_have_count(0)
+        page.evaluate(TWO_TABS, ["Side by side", "Measures", delay_ms])
+        settle(page)
+        expect(page.locator("table.measures")).to_be_visible()
+    page.get_by_role("tab", name="Measures").press("ArrowRight")
+    page.wait_for_timeout(1000)
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Against controls")
