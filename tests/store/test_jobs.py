@@ -11,7 +11,9 @@ from eyemap_core.records import StoreError, User
 from eyemap_core.stimuli import STANDARD
 from eyemap_core.store import open_store
 from eyemap_core.store.jobs import Jobs, State, queue
+from eyemap_core.store.jobs.job import Ending, JobFiles, Request
 from eyemap_core.store.jobs.processes import run_while
+from eyemap_core.store.schema import now
 from tests.store.clinic import ADMIN, fill_disk_after
 from tests.store.training import COHORT, QUICK
 from tests.waiting import is_alive, until
@@ -79,6 +81,15 @@ def test_a_refusal_is_the_jobs_reason(jobs):
     jobs.submit(ADMIN, simulate_cohort(10, 3, stimuli=STANDARD[:1]), QUICK, "small")
     until(lambda: states(jobs) == [State.FAILED])
     assert "at least 10 in each group" in jobs.all()[0].reason
+
+
+def test_what_a_worker_says_as_it_is_stopped_is_not_the_jobs_reason(tmp_path):
+    files = JobFiles(tmp_path, tmp_path)
+    files.write(Request(name="cut short", user=ADMIN, at=now(), settings=QUICK))
+    files.failure.write_text("Out of memory.")
+    assert "closed or restarted" in files.job().reason
+    files.end(Ending(state=State.CANCELLED, reason="Cancelled."))
+    assert files.job().reason == "Cancelled."
 
 
 def test_erasing_a_patient_stops_training_and_deletes_its_cohort(store, jobs):

@@ -147,6 +147,7 @@ class JobFiles:
             state = State.RUNNING if report else State.WAITING
             return Job(self.records.name, request, state, report or Report(), "", None, False)
         reason = ending.reason
-        with suppress(FileNotFoundError):
-            reason = self.failure.read_text(encoding="utf-8") or reason  # It is empty if the disk was full.
+        if ending.state == State.FAILED:  # A worker that is being stopped may blame that on something else.
+            with suppress(FileNotFoundError):
+                reason = self.failure.read_text(encoding="utf-8") or reason  # It is empty if the disk was full.
         return Job(self.records.name, request, ending.state, Report(), reason, ending.model_id, self.cohort.exists())
