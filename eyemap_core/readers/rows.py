@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..records import Bools, Floats, Ints, ReadError
+from ..records import Bools, Floats, Ints, Kind, ReadError
 from .cells import is_total
 from .columns import Columns
 from .facts import FACT_COLUMNS
@@ -45,6 +45,13 @@ class Rows:
     def codes(self, role: str) -> Ints:
         return self.labels[role].codes if role in self.labels else np.zeros(len(self), np.uint8)
 
+    def kinds(self, layout: Layout) -> Ints:
+        """Without a column that says otherwise, each row is a fixation."""
+        if "kind" not in self.labels:
+            return np.broadcast_to(np.uint8(Kind.FIXATION), len(self))
+        labels = self.labels["kind"]
+        return np.array([*map(layout.kind_of, labels.values)], np.uint8)[labels.codes]
+
     @property
     def boundaries(self) -> list[Ints]:
         """The columns in which a change starts a trial, the participant first."""
@@ -68,7 +75,9 @@ def load_rows(table: Table, layout: Layout, hints: Hints) -> Rows:
     offsets = (layout.offset.x, layout.offset.y) if layout.offset else ()
     # A message is whatever is not a number in its column, which may well be a column of positions.
     as_numbers = _found(table, *numbers.values(), *offsets, layout.message)
-    as_labels = _found(table, *labels.values(), *flags, *layout.shown) - as_numbers
+    # A row of totals says so in its first cell, and among events nothing else tells it from one.
+    first = {0} if layout.lists_events else set()
+    as_labels = (first | _found(table, *labels.values(), *flags, *layout.shown)) - as_numbers
     columns = table.load(as_numbers, as_labels)
     if not columns.size:
         raise ReadError("has a header but no rows, so it is empty or cut short. Export it again.")
@@ -79,8 +88,16 @@ def load_rows(table: Table, layout: Layout, hints: Hints) -> Rows:
     )
     check_repeated_headers(table, columns, {found[role] for role in rows.numbers})
     keep = _gaze_rows(table, layout, columns, {role: found[role] for role in rows.numbers})
-    _name_stimuli(rows, _within_trials(_announced(table, layout, columns, hints), rows, keep))
     _positions(rows, points, table, layout, columns)
+    for role in filter(rows.numbers.__contains__, ("time", "duration", "end")):
+        timed = np.abs(rows.numbers[role]) < LARGEST_TIME
+        if layout.lists_events and (lacking := keep & ~timed & _is_fixation(rows, layout)).any():
+            raise ReadError(
+                f"has a fixation with no time in {_place(table, int(lacking.argmax()), found[role])}. "
+                "Fill it in, or delete the line to use the rest."
+            )
+        keep &= timed
+    _name_stimuli(rows, _within_trials(_announced(table, layout, columns, hints), rows, keep))
     del columns
     if not keep.all():
         rows.take(keep)
@@ -115,12 +132,19 @@ def _gaze_rows(table: Table, layout: Layout, columns: Columns, roles: dict[str, 
         for row, word in columns.words.get(column, {}).items():
             if keep[row] and (any(map(str.isdigit, word)) or (column == roles.get("time") and not is_total(word))):
                 raise ReadError(
-                    f"has {word[:40]!r} in line {table.first_line + row + 1}, column {table.names[column]!r}, "
+                    f"has {word[:40]!r} in {_place(table, row, column)}, "
                     "where a plain number such as 1234.5 should be. Correct it, or export the file again."
                 )
-    for role in {"time", "duration", "end"} & set(roles):
-        keep &= np.abs(columns.numbers[roles[role]]) < LARGEST_TIME
     return keep
+
+
+def _place(table: Table, row: int, column: int) -> str:
+    return f"line {table.first_line + row + 1}, column {table.names[column]!r}"
+
+
+def _is_fixation(rows: Rows, layout: Layout) -> Bools:
+    """With a position: the others count in no measure."""
+    return (rows.kinds(layout) == Kind.FIXATION) & np.any([np.isfinite(x) for x, _ in rows.eyes.values()], axis=0)
 
 
 def _announced(table: Table, layout: Layout, columns: Columns, hints: Hints) -> dict[int, str]:

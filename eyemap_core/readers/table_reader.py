@@ -40,7 +40,7 @@ def read_table(
     runs = spans(changes(*rows.boundaries) | restarts)
     if len(runs) > MAX_TRIALS:
         raise Doubt(f"would make {len(runs):,} trials, and the limit for one file is {MAX_TRIALS:,}")
-    people, kinds = rows.codes("participant"), timing.kinds(rows, layout)
+    people, kinds = rows.codes("participant"), rows.kinds(layout)
     running_clock = not np.any(restarts & ~changes(people))
     trials = []
     for run, trial in zip(runs, _empty_trials(table, layout, rows, runs, stated), strict=True):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..records import Bools, Floats, Ints, Kind, ReadError
+from ..records import Bools, Floats, Kind, ReadError
 from ..records.mapping import TimeUnit
 from . import units
 from .layout import Layout
@@ -44,14 +44,6 @@ def time_samples(rows: Rows, table: Table, layout: Layout) -> None:
         rows.take(np.concatenate([[True], ~stray, [True]]))
 
 
-def kinds(rows: Rows, layout: Layout) -> Ints:
-    """Without a column that says otherwise, each row is a fixation."""
-    if "kind" not in rows.labels:
-        return np.broadcast_to(np.uint8(Kind.FIXATION), len(rows))
-    labels = rows.labels["kind"]
-    return np.array([*map(layout.kind_of, labels.values)], np.uint8)[labels.codes]
-
-
 def time_events(rows: Rows, table: Table, layout: Layout) -> None:
     if "index" in rows.labels:
         rows.take(changes(rows.codes("index"), rows.codes("kind"), *rows.boundaries) | (np.arange(len(rows)) == 0))
@@ -60,7 +52,7 @@ def time_events(rows: Rows, table: Table, layout: Layout) -> None:
     duration = (
         rows.numbers["duration"] if "duration" in rows.numbers else rows.numbers.pop("end") - rows.numbers["time"]
     )
-    is_fixation = kinds(rows, layout) == Kind.FIXATION
+    is_fixation = rows.kinds(layout) == Kind.FIXATION
     if not is_fixation.any():
         raise ReadError("lists no fixations. Export it again with the fixations or the samples.")
     usual = float(np.median(duration[is_fixation]))

@@ -74,6 +74,27 @@ def test_each_refusal_names_its_cause(read, name, content, cause):
         read(content, name)
 
 
+FIXATIONS = [{"start_ms": 300 * at, "duration_ms": 200, "x_px": 100 + 50 * at, "y_px": 300} for at in range(12)]
+
+
+@pytest.mark.parametrize("cell", ["", "NaN", "#VALUE!", "inf"])
+@pytest.mark.parametrize("column", ["start_ms", "duration_ms"])
+def test_a_fixation_that_lacks_a_time_is_not_dropped(read, column, cell):
+    rows = [*FIXATIONS[:5], FIXATIONS[5] | {column: cell}, *FIXATIONS[6:]]
+    with pytest.raises(ReadError, match=f"fixation with no time in line 7, column '{column}'"):
+        read(table("|".join(rows[0]), [row.values() for row in rows]))
+
+
+@pytest.mark.parametrize(
+    "last",
+    [("", "saccade", 3600, "", 500, 300), ("", "fixation", 3600, "", 0, 0), ("Average", "fixation", "", 200, 375, 300)],
+)
+def test_other_rows_need_no_times(read, last):
+    rows = [("", "fixation", *row.values()) for row in FIXATIONS]
+    (trial,) = read(table("remark|event_type|start_ms|duration_ms|x_px|y_px", [*rows, last]))
+    assert trial.events.x_px.tolist() == [row["x_px"] for row in FIXATIONS]
+
+
 @pytest.mark.parametrize(
     ("module", "limit", "content", "cause"),
     [
