@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..readers import Source, unpacked
+from ..readers.formats.bids import files_of_run
 from ..readers.naming import Hints
 from ..readers.recordings import read_sources
 from ..records import Visit
@@ -28,7 +29,7 @@ def without_file_names(visit: Visit) -> Visit:
 
 @dataclass(frozen=True)
 class GazeFile:
-    """`files` are one file of gaze and the JSON that describes it. `people` has each person's fingerprints."""
+    """`files` are one file of gaze and those that go with it. `people` has each person's fingerprints."""
 
     files: list[Source]
     people: list[set[str]]
@@ -46,11 +47,14 @@ def gaze_files(source: Path | None, inputs: Inputs) -> Iterator[list[GazeFile]]:
             file = name if name in by_name else name.rpartition("/")[0]  # Sheets are named as if within their workbook.
             for trial in trials:
                 people[file][trial.participant or name] |= gaze_digests((trial,))
-        names = {file: [file, re.sub(r"\.\w+(\.gz)?$", ".json", file)] for file in people}
-        yield [
-            GazeFile([by_name[name] for name in dict.fromkeys(names[file]) if name in by_name], list(own.values()))
-            for file, own in people.items()
-        ]
+        name_of = {each.path.resolve(): each.name for each in sources}
+
+        def with_companions(file: str) -> list[Source]:
+            run = files_of_run(by_name[file]) if file in by_name else []
+            names = [file, re.sub(r"\.\w+(\.gz)?$", ".json", file), *(name_of.get(path.resolve(), "") for path in run)]
+            return [by_name[name] for name in dict.fromkeys(names) if name in by_name]
+
+        yield [GazeFile(with_companions(file), list(own.values())) for file, own in people.items()]
 
 
 def keep_originals(change: Change, found: Sequence[GazeFile], visits: Mapping[str, Visit]) -> None:

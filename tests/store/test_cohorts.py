@@ -7,6 +7,7 @@ import pytest
 
 from eyemap_core.cohorts import read_cohort
 from eyemap_core.records import Geometry, StoreError, fingerprint
+from tests.readers.exports import write_bids
 from tests.store.clinic import ADMIN, NURSE, SCREEN, contents, places_holding, save
 
 PEOPLE = {"Ann01": "HC", "Ben02": "PD", "Cyd03": "PD", "Dee04": "HC"}
@@ -70,6 +71,19 @@ def test_a_zipped_cohort_is_filed_once_and_comes_back_under_keys(store, folder):
     assert list(names.values()) and not any(name in repr(cohort) for name in PEOPLE)
     assert as_trained_on(cohort, names) == as_trained_on(read_cohort(folder, geometry=SCREEN), {})
     assert len(store.results.of_controls(first.version.key)) == 2
+
+
+def test_a_bids_recording_is_kept_with_both_eyes_and_all_that_describes_it(store, tmp_path):
+    root = write_bids(tmp_path / "study")
+    for seed, eye in enumerate(sorted(root.rglob("*.tsv.gz"))):
+        gaze = np.random.default_rng(seed).normal(400, 1, (400, 2))
+        np.savetxt(eye, np.column_stack([np.arange(400) * 4, gaze]), "%.2f", "\t")
+    own = {(path.name, False): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+    (root / "task-other_events.json").write_text("{}")
+    (root / "participants.tsv").write_text("participant_id\tgroup\nsub-07\tPD\nDee04\tHC\n")
+    (root / "Dee04.csv").write_text(HEADER + rows_of("Dee04"))
+    filed(store, root)
+    assert originals_of(store, "sub-07") == own and len(own) == 7
 
 
 def test_erasing_one_person_of_a_shared_file_leaves_the_others_whole(store, folder):

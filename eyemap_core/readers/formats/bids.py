@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from ..table_reader import read_table
 from ..text import Text
 from ..trials import mean_gaze
 from ..units import position_unit_in, time_unit_in
-from .bids_companions import annotate, entities, sidecar
+from .bids_companions import annotate, companions, entities, sidecar
 
 _PHYSIO = re.compile(r"(.*?)(_recording-[^_/]+)?_physio\.tsv(\.gz)?")
 _COMPANION = re.compile(r".*_(physioevents|events|scans|sessions|channels|beh|stim)\.tsv(\.gz)?")
@@ -42,6 +43,19 @@ def without_companions(sources: Sequence[Source]) -> list[Source]:
     """Event tables are read with their recording, not as recordings."""
     has_bids = any(_PHYSIO.fullmatch(source.name) for source in sources)
     return [source for source in sources if not (has_bids and _COMPANION.fullmatch(source.name))]
+
+
+def files_of_run(source: Source) -> list[Path]:
+    """Each eye's table, and all that is read with it. Nothing, for a file of another format."""
+    if not (run := _run(source.path.name)):
+        return []
+    eyes = sorted(path for path in source.path.parent.iterdir() if _run(path.name) == run)
+    return [file for eye in eyes for file in (eye, *companions(eye))]
+
+
+def _run(name: str) -> str | None:
+    """What the names of one recording's eyes share."""
+    return found[1] if (found := _PHYSIO.fullmatch(name)) else None
 
 
 def read_bids(text: Text, hints: Hints) -> list[Trial]:
@@ -82,7 +96,7 @@ def join_eyes(files: dict[str, list[Trial]]) -> dict[str, list[Trial]]:
     """One recording from the left eye's file and the right's. A third file, of their mean, adds nothing."""
     runs: dict[str, list[str]] = {}
     for name in files:
-        runs.setdefault(found[1] if (found := _PHYSIO.fullmatch(name)) else name, []).append(name)
+        runs.setdefault(_run(name) or name, []).append(name)
     return {
         names[0]: list(map(_joined, *(files[name] for name in names)))
         if _PHYSIO.fullmatch(names[0])

@@ -37,6 +37,11 @@ def _inherited(path: Path, ending: str) -> list[Path]:
     return [file for file in found if file.stat().st_size]
 
 
+def companions(path: Path) -> list[Path]:
+    endings = ("physio.json", "physioevents.json", "physioevents.tsv.gz", "events.json", "events.tsv")
+    return [file for ending in endings for file in _inherited(path, ending)]
+
+
 def sidecar(path: Path, suffix: str) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for file in _inherited(path, f"{suffix}.json"):
