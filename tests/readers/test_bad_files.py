@@ -3,6 +3,7 @@
 import errno
 import gzip
 import os
+import re
 import time
 import zipfile
 
@@ -58,6 +59,7 @@ def with_a_far_cell(rows, size_tag):
         ("a.asc", exports.asc() + exports.asc().replace("a.edf", "b.edf"), "another EDF file"),
         ("a.asc", exports.asc() + exports.asc().replace("10:00:00", "11:30:00"), "another EDF file"),
         ("a.csv", "time_ms,x,y\n0,300,200\n4,300,200\ntime_ms,y,x\n8,200,300\n", "another order from line 4"),
+        ("a.txt", re.sub(r"P7\t\d+", "P7\tinf", exports.data_viewer()), "fixation with no time in line 2"),
         ("a.txt", "word " * 40_000, "no table of gaze"),
         ("a.json", '{"a": [' + "1, " * 3000 + "1]}", "no table of gaze"),
         ("a.xlsx", with_a_far_cell(6000, b"<dimension"), "limit for a workbook"),

@@ -29,7 +29,8 @@ def _with_task_variables(layout: Layout, table: Table) -> Layout:
     changed = {name: np.array([one != other for one, other in pairwise(cells)], bool) for name, cells in task.items()}
     if start is None:
         return replace(layout, time="", sections=tuple(name for name, at in changed.items() if at.sum() < len(at) / 4))
-    restarts = np.diff(np.array([number(cell) for cell in table.cells(start)], float)) < 0
+    times = np.array([number(cell) for cell in table.cells(start)], float)
+    restarts = times[1:] < times[:-1]
     return replace(layout, sections=tuple(name for name, at in changed.items() if at.any() and restarts[at].all()))
 
 
