@@ -77,6 +77,7 @@ def test_a_clinic_gets_from_its_files_to_scoring_with_its_own_model(page, dashbo
     settle(page)
     person = page.locator("[class*=st-key-person-][class*=True--True]").get_by_role("combobox")
     person.scroll_into_view_if_needed()
+    settle(page)  # A list closes if the page is still scrolling.
     person.fill("H_")
     page.get_by_role("option").first.click()
     expect(page.get_by_text(re.compile(r"H_\d\d: where they looked"))).to_be_visible()
