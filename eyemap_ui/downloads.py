@@ -4,23 +4,27 @@ Streamlit drops such a file once two scripts have finished, in anyone's tab. Wit
 before the browser asks for it. A file stays while a session refers to it, so one is made up for a while.
 """
 
-from pathlib import PurePosixPath
 from threading import Timer
 from uuid import uuid4
 
 from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.media_file_storage import MediaFileKind
 
 HELD_S = 30
 
 
 def hold_downloads(files: MediaFileManager) -> None:
-    def execute_and_hold(file_id: str) -> str:
-        url, holder = MediaFileManager.execute_deferred(files, file_id), uuid4().hex
-        with files._lock:
-            files._files_by_session_and_coord[holder]["download"] = PurePosixPath(url).stem
-        release = Timer(HELD_S, files.clear_session_refs, [holder])
-        release.daemon = True
-        release.start()
-        return url
+    storage = files._storage
 
-    files.execute_deferred = execute_and_hold  # type: ignore[method-assign]
+    def store_and_hold(data: str | bytes, mimetype: str, kind: MediaFileKind, filename: str | None = None) -> str:
+        """The manager calls this under its lock, so that no script can finish between the two."""
+        file_id = type(storage).load_and_get_id(storage, data, mimetype, kind, filename)
+        if kind == MediaFileKind.DOWNLOADABLE:
+            holder = uuid4().hex
+            files._files_by_session_and_coord[holder]["download"] = file_id
+            release = Timer(HELD_S, files.clear_session_refs, [holder])
+            release.daemon = True
+            release.start()
+        return file_id
+
+    storage.load_and_get_id = store_and_hold  # type: ignore[method-assign,assignment]

@@ -1,4 +1,5 @@
 from pathlib import PurePosixPath
+from threading import Lock
 
 import pytest
 from streamlit.runtime.media_file_manager import MediaFileManager
@@ -22,3 +23,21 @@ def test_a_download_outlasts_other_people_s_clicks_and_then_goes(mimetype, monke
 
     assert after_three_scripts().content == b"report"
     until(lambda: after_three_scripts() is None)
+
+
+def test_a_download_is_held_from_the_moment_that_it_is_stored():
+    files = MediaFileManager(MemoryMediaFileStorage("/media"))
+    downloads.hold_downloads(files)
+    button = files.add_deferred(lambda: b"report", None, "button", "eyemap-report.pdf")
+
+    class OthersCleanUpAtEachRelease:
+        def __enter__(self):
+            pass
+
+        def __exit__(self, *_):
+            files._lock = Lock()
+            files.remove_orphaned_files(), files.remove_orphaned_files()
+            files._lock = self
+
+    files._lock = OthersCleanUpAtEachRelease()
+    assert files.read_file(PurePosixPath(files.execute_deferred(button)).name).content == b"report"
