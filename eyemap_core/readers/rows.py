@@ -89,14 +89,7 @@ def load_rows(table: Table, layout: Layout, hints: Hints) -> Rows:
     check_repeated_headers(table, columns, {found[role] for role in rows.numbers})
     keep = _gaze_rows(table, layout, columns, {role: found[role] for role in rows.numbers})
     _positions(rows, points, table, layout, columns)
-    for role in filter(rows.numbers.__contains__, ("time", "duration", "end")):
-        timed = np.abs(rows.numbers[role]) < LARGEST_TIME
-        if layout.lists_events and (lacking := keep & ~timed & _is_fixation(rows, layout)).any():
-            raise ReadError(
-                f"has a fixation with no time in {_place(table, int(lacking.argmax()), found[role])}. "
-                "Fill it in, or delete the line to use the rest."
-            )
-        keep &= timed
+    keep = _timed_rows(table, layout, rows, found, keep)
     _name_stimuli(rows, _within_trials(_announced(table, layout, columns, hints), rows, keep))
     del columns
     if not keep.all():
@@ -138,13 +131,24 @@ def _gaze_rows(table: Table, layout: Layout, columns: Columns, roles: dict[str, 
     return keep
 
 
+def _timed_rows(table: Table, layout: Layout, rows: Rows, found: dict[str, int], keep: Bools) -> Bools:
+    """Of `keep`, the rows that have their times. A listed fixation with a position must, or it would go uncounted."""
+    needed = np.zeros_like(keep)
+    if layout.lists_events:
+        seen = np.any([np.isfinite(x) for x, _ in rows.eyes.values()], axis=0)
+        needed = keep & seen & (rows.kinds(layout) == Kind.FIXATION)
+    for role in (role for role in ("time", "duration", "end") if role in rows.numbers):
+        keep = keep & (np.abs(rows.numbers[role]) < LARGEST_TIME)
+        if (lacking := needed & ~keep).any():
+            raise ReadError(
+                f"has a fixation with no time in {_place(table, int(lacking.argmax()), found[role])}. "
+                "Fill it in, or delete the line to use the rest."
+            )
+    return keep
+
+
 def _place(table: Table, row: int, column: int) -> str:
     return f"line {table.first_line + row + 1}, column {table.names[column]!r}"
-
-
-def _is_fixation(rows: Rows, layout: Layout) -> Bools:
-    """With a position: the others count in no measure."""
-    return (rows.kinds(layout) == Kind.FIXATION) & np.any([np.isfinite(x) for x, _ in rows.eyes.values()], axis=0)
 
 
 def _announced(table: Table, layout: Layout, columns: Columns, hints: Hints) -> dict[int, str]:

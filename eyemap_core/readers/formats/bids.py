@@ -47,15 +47,16 @@ def without_companions(sources: Sequence[Source]) -> list[Source]:
 
 def files_of_run(source: Source) -> list[Path]:
     """Each eye's table, and all that is read with it. Nothing, for a file of another format."""
-    if not (run := _run(source.path.name)):
+    if not has_bids_name(source):
         return []
+    run = _run(source.path.name)
     eyes = sorted(path for path in source.path.parent.iterdir() if _run(path.name) == run)
     return [file for eye in eyes for file in (eye, *companions(eye))]
 
 
-def _run(name: str) -> str | None:
-    """What the names of one recording's eyes share."""
-    return found[1] if (found := _PHYSIO.fullmatch(name)) else None
+def _run(name: str) -> str:
+    """What the names of one recording's eyes share. Any other file stands alone."""
+    return found[1] if (found := _PHYSIO.fullmatch(name)) else name
 
 
 def read_bids(text: Text, hints: Hints) -> list[Trial]:
@@ -96,7 +97,7 @@ def join_eyes(files: dict[str, list[Trial]]) -> dict[str, list[Trial]]:
     """One recording from the left eye's file and the right's. A third file, of their mean, adds nothing."""
     runs: dict[str, list[str]] = {}
     for name in files:
-        runs.setdefault(_run(name) or name, []).append(name)
+        runs.setdefault(_run(name), []).append(name)
     return {
         names[0]: list(map(_joined, *(files[name] for name in names)))
         if _PHYSIO.fullmatch(names[0])
